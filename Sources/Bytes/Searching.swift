@@ -1,0 +1,26 @@
+import Foundation
+
+extension ArraySlice<UInt8> {
+    /// Like `firstIndex(of:)`, at the C library's speed.
+    package func position(of byte: UInt8, from start: Int) -> Int? {
+        guard start < endIndex else { return nil }
+        return withUnsafeBytes { bytes in
+            guard let base = bytes.baseAddress,
+                let found = memchr(base + (start - startIndex), Int32(byte), endIndex - start)
+            else { return nil }
+            return startIndex + base.distance(to: found)
+        }
+    }
+}
+
+extension String {
+    package func contains(byte: UInt8) -> Bool {
+        var text = self
+        return text.withUTF8 { bytes in bytes.baseAddress.flatMap { memchr($0, Int32(byte), bytes.count) } != nil }
+    }
+
+    package var isASCII: Bool {
+        var text = self
+        return text.withUTF8 { $0.reduce(0, |) < 128 }
+    }
+}

@@ -1,0 +1,118 @@
+import Foundation
+
+/// Which bytes a format cannot hold as they are, and what it writes for each.
+package struct Escapes: Sendable {
+    fileprivate let isSpecial: [Bool]
+    fileprivate let replacements: [String]
+
+    package init(_ replacement: (UInt8) -> String?) {
+        let all = (0...255).map(replacement)
+        isSpecial = all.map { $0 != nil }
+        replacements = all.map { $0 ?? "" }
+    }
+
+    package func apply(to text: String) -> String {
+        guard affects(text) else { return text }
+        let buffer = TextBuffer()
+        buffer.append(text, escaping: self)
+        return buffer.text
+    }
+
+    package func affects(_ text: String) -> Bool {
+        var text = text
+        return text.withUTF8 { bytes in bytes.contains { isSpecial[Int($0)] } }
+    }
+}
+
+/// Growing UTF-8 output. Pages and exports are millions of short appends, for which `String` and `Array` are slow.
+package final class TextBuffer {
+    @exclusivity(unchecked) private var storage: UnsafeMutablePointer<UInt8>
+    @exclusivity(unchecked) private var capacity = 256
+    @exclusivity(unchecked) package private(set) var count = 0
+
+    package init() { storage = .allocate(capacity: capacity) }
+
+    deinit { storage.deallocate() }
+
+    package var text: String { withBytes { String(decoding: $0, as: UTF8.self) } }
+
+    package var bytes: ArraySlice<UInt8> { withBytes { Array($0)[...] } }
+
+    package func withBytes<Result>(_ body: (UnsafeRawBufferPointer) throws -> Result) rethrows -> Result {
+        try body(UnsafeRawBufferPointer(start: storage, count: count))
+    }
+
+    package func removeAll() { count = 0 }
+
+    package func append(byte: UInt8) {
+        reserve(1)
+        storage[count] = byte
+        count += 1
+    }
+
+    package func append(_ text: String) {
+        var text = text
+        text.withUTF8 { append(raw: $0) }
+    }
+
+    package func append(_ bytes: ArraySlice<UInt8>) { bytes.withUnsafeBufferPointer { append(raw: $0) } }
+
+    package func append(_ range: Range<Int>, of bytes: [UInt8]) {
+        bytes.withUnsafeBufferPointer { append(raw: UnsafeBufferPointer(rebasing: $0[range.clamped(to: $0.indices)])) }
+    }
+
+    package func append(_ text: String, escaping escapes: Escapes) {
+        var text = text
+        text.withUTF8 { append(raw: $0, escaping: escapes) }
+    }
+
+    package func append(_ bytes: ArraySlice<UInt8>, escaping escapes: Escapes) {
+        bytes.withUnsafeBufferPointer { append(raw: $0, escaping: escapes) }
+    }
+
+    /// Decimal digits, with zeros in front up to `width`.
+    package func append(number: Int, width: Int = 1) {
+        if number < 0 { append(byte: .ascii("-")) }
+        var rest = number.magnitude
+        var length = 1
+        var probe = rest
+        while probe >= 10 { (probe, length) = (probe / 10, length + 1) }
+        length = max(length, width)
+        reserve(length)
+        for offset in (0..<length).reversed() {
+            storage[count + offset] = 48 + UInt8(truncatingIfNeeded: rest % 10)
+            rest /= 10
+        }
+        count += length
+    }
+
+    private func append(raw bytes: UnsafeBufferPointer<UInt8>) {
+        guard let base = bytes.baseAddress else { return }
+        reserve(bytes.count)
+        memcpy(storage + count, base, bytes.count)
+        count += bytes.count
+    }
+
+    private func append(raw bytes: UnsafeBufferPointer<UInt8>, escaping escapes: Escapes) {
+        escapes.isSpecial.withUnsafeBufferPointer { isSpecial in
+            var start = 0
+            for index in bytes.indices where isSpecial[Int(bytes[index])] {
+                append(raw: UnsafeBufferPointer(rebasing: bytes[start..<index]))
+                append(escapes.replacements[Int(bytes[index])])
+                start = index + 1
+            }
+            append(raw: UnsafeBufferPointer(rebasing: bytes[start...]))
+        }
+    }
+
+    @inline(__always) private func reserve(_ extra: Int) {
+        if count + extra > capacity { grow(to: max(capacity * 2, count + extra)) }
+    }
+
+    private func grow(to newCapacity: Int) {
+        let larger = UnsafeMutablePointer<UInt8>.allocate(capacity: newCapacity)
+        larger.update(from: storage, count: count)
+        storage.deallocate()
+        (storage, capacity) = (larger, newCapacity)
+    }
+}

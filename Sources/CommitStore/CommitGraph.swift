@@ -1,0 +1,181 @@
+import Commits
+import SQLite
+
+/// One repository's ancestry, with the numbers that derivation needs, in flat arrays.
+struct CommitGraph {
+    struct Node {
+        let hash: CommitHash
+        /// Zero for a waypoint.
+        var id = 0
+        var digest = 0
+        var time: Int?
+        var authorIdentity: Int32 = 0
+        var committerIdentity: Int32 = 0
+        var messageSize: Int32 = 0
+        var hourOfWeek: UInt8?
+        var size = ChangeSize()
+
+        var isCommit: Bool { id != 0 }
+    }
+
+    private(set) var nodes: [Node] = []
+    /// Node `n` has the parents from `parentStarts[n]` to `parentStarts[n + 1]`; -1 is one that is not stored.
+    private var parentStarts: [Int32] = [0]
+    private var parentNodes: [Int32] = []
+    /// Open addressing into `nodes`, a tenth the size of a dictionary.
+    private var slots: [Int32] = []
+
+    /// Leaves out commits with an id above `lastID`.
+    init(repositoryID: Int, upTo lastID: Int, in connection: Connection) throws {
+        var parentHashes: [CommitHash] = []
+        func add(_ row: Statement, _ fill: (inout Node) -> Void) throws {
+            var node = Node(hash: try row.hash())
+            try row.appendHashes(to: &parentHashes)
+            node.time = row.optionalInt()
+            fill(&node)
+            nodes.append(node)
+            parentStarts.append(Int32(parentHashes.count))
+        }
+        nodes.reserveCapacity(
+            try connection.int("SELECT count(*) FROM commits WHERE repository_id = \(repositoryID)") ?? 0)
+        try connection.forEachRow(
+            """
+            SELECT sha, parents, commit_time, id, digest, author_identity, committer_identity, message_size,
+                (author_time + author_offset * 60 + 3 * 86400) / 3600 % 168, file_count, additions, deletions
+            FROM commits INDEXED BY commits_by_reading WHERE repository_id = \(repositoryID) AND id <= \(lastID)
+            """
+        ) { row in
+            try add(row) { node in
+                (node.id, node.digest) = (row.int(), row.int())
+                (node.authorIdentity, node.committerIdentity) = (Int32(clamping: row.int()), Int32(clamping: row.int()))
+                (node.messageSize, node.hourOfWeek) = (
+                    Int32(clamping: row.int()), row.optionalInt().map(UInt8.init(clamping:))
+                )
+                node.size = row.changeSize()
+            }
+        }
+        try connection.forEachRow(
+            "SELECT sha, parents, commit_time FROM waypoint WHERE repository_id = \(repositoryID)"
+        ) {
+            try add($0) { _ in }
+        }
+        slots = Array(repeating: -1, count: 2 << (Int.bitWidth - nodes.count.leadingZeroBitCount))
+        // A commit comes before a waypoint of the same hash, and wins.
+        for index in nodes.indices.reversed() { slots[slot(for: nodes[index].hash)] = Int32(index) }
+        parentNodes = parentHashes.map { slots[slot(for: $0)] }
+    }
+
+    func node(_ hash: CommitHash) -> Int? {
+        let index = Int(slots[slot(for: hash)])
+        return index < 0 ? nil : index
+    }
+
+    func waypoint(_ hash: CommitHash) -> Waypoint? {
+        node(hash).map { node in
+            let parents = parentNodes[parentPositions(of: node)].filter { $0 >= 0 }.map { nodes[Int($0)].hash }
+            return Waypoint(hash: hash, parents: parents, time: nodes[node].time)
+        }
+    }
+
+    func isMerge(_ node: Int) -> Bool { parentPositions(of: node).count > 1 }
+
+    /// Whether the history is cut off behind this commit.
+    func lacksParent(_ node: Int) -> Bool {
+        parentPositions(of: node).contains { parentNodes[$0] < 0 || !nodes[Int(parentNodes[$0])].isCommit }
+    }
+
+    /// Visits `starts` and their ancestors, going on behind each node for which `enter` returns true.
+    func walk(from starts: [CommitHash], enter: (Int) -> Bool) {
+        var pending = starts.compactMap(node)
+        while let node = pending.popLast() {
+            guard enter(node) else { continue }
+            for position in parentPositions(of: node) where parentNodes[position] >= 0 {
+                pending.append(Int(parentNodes[position]))
+            }
+        }
+    }
+
+    func reachable(from starts: [CommitHash]) -> [Bool] {
+        var isReached = [Bool](repeating: false, count: nodes.count)
+        walk(from: starts) { node in
+            defer { isReached[node] = true }
+            return !isReached[node]
+        }
+        return isReached
+    }
+
+    /// The length of the longest chain of parents from each node, which orders commits made in the same second.
+    func depths() -> [Int32] {
+        let (unseen, open): (Int32, Int32) = (-1, 0)
+        var depths = [Int32](repeating: unseen, count: nodes.count)
+        var pending: [Int] = []
+        for start in nodes.indices.reversed() where depths[start] == unseen {
+            pending.append(start)
+            while let node = pending.last {
+                if depths[node] == unseen { depths[node] = open }
+                var (deepest, waiting) = (Int32(0), false)
+                for position in parentPositions(of: node) where parentNodes[position] >= 0 {
+                    let parent = Int(parentNodes[position])
+                    if depths[parent] == unseen { pending.append(parent) }
+                    waiting = waiting || depths[parent] == unseen
+                    deepest = max(deepest, depths[parent])
+                }
+                if !waiting { depths[pending.removeLast()] = deepest + 1 }
+            }
+        }
+        return depths
+    }
+
+    /// Where history that is cut off behind `tips` may go on: the newest commits of the branch as it was that are no
+    /// newer than the horizon. The source would have shown any newer one, unless it was rewritten away.
+    func tipsBeyondGap(from tips: [CommitHash], formerly oldTips: [CommitHash], horizon: Int) -> [CommitHash] {
+        var isSeen = reachable(from: tips)
+        guard nodes.indices.contains(where: { isSeen[$0] && lacksParent($0) }) else { return [] }
+        var kept: [CommitHash] = []
+        walk(from: oldTips) { node in
+            guard !isSeen[node] else { return false }
+            isSeen[node] = true
+            if nodes[node].time ?? .min <= horizon { kept.append(nodes[node].hash) }
+            return nodes[node].time ?? .min > horizon
+        }
+        return kept.sorted()
+    }
+
+    private func parentPositions(of node: Int) -> Range<Int> { Int(parentStarts[node])..<Int(parentStarts[node + 1]) }
+
+    private func slot(for hash: CommitHash) -> Int {
+        var slot = hash.leadingBits & (slots.count - 1)
+        while slots[slot] >= 0, nodes[Int(slots[slot])].hash != hash { slot = (slot + 1) & (slots.count - 1) }
+        return slot
+    }
+}
+
+/// How much a commit changed. Each number is nil where it is unknown. Packed, since every commit in memory has one.
+package struct ChangeSize: Sendable {
+    private var (files, added, deleted): (Int32, Int32, Int32) = (-1, -1, -1)
+
+    init() {}
+
+    init(fileCount: Int?, additions: Int?, deletions: Int?) {
+        (files, added, deleted) = (
+            Int32(clamping: fileCount ?? -1), Int32(clamping: additions ?? -1), Int32(clamping: deletions ?? -1)
+        )
+    }
+
+    package var fileCount: Int? { files < 0 ? nil : Int(files) }
+    package var additions: Int? { added < 0 ? nil : Int(added) }
+    package var deletions: Int? { deleted < 0 ? nil : Int(deleted) }
+
+    func subtracting(_ part: ChangeSize) -> ChangeSize {
+        ChangeSize(
+            fileCount: fileCount.map { $0 - (part.fileCount ?? 0) },
+            additions: additions.map { $0 - (part.additions ?? 0) },
+            deletions: deletions.map { $0 - (part.deletions ?? 0) })
+    }
+}
+
+extension Statement {
+    func changeSize() -> ChangeSize {
+        ChangeSize(fileCount: optionalInt(), additions: optionalInt(), deletions: optionalInt())
+    }
+}

@@ -1,0 +1,98 @@
+import Commits
+import Platform
+import SQLite
+import Synchronization
+
+/// Takes a source's commits into the store. Each batch is a transaction, so an interrupted import resumes.
+/// Reports see none of them until the sync is published.
+package final class Importer: SyncTarget {
+    /// Called with the commits read so far, and the total where known.
+    package typealias Progress = @Sendable (_ done: Int, _ total: Int?) -> Void
+
+    package let previous: SourceState
+    package let memo: String
+    private let store: Store
+    private let repositoryID: Int
+    private let rows: Serialized<CommitRows>
+    private let progress: Progress
+    private let counts = Mutex<(done: Int, total: Int?)>((0, nil))
+
+    package init(of identity: RepositoryIdentity, into store: Store, progress: @escaping Progress = { _, _ in }) throws
+    {
+        self.store = store
+        self.progress = progress
+        (repositoryID, previous, memo, rows) = try store.write { connection in
+            let repository = try StoredRepository(identity, in: connection)
+            let rows = try CommitRows(repositoryID: repository.id, in: connection)
+            return (repository.id, try repository.state(), repository.memo, Serialized(rows))
+        }
+    }
+
+    package func isAllRead(as reading: Reading) throws -> Bool {
+        try store.connection.use { connection in
+            let stored: SQL = "SELECT 1 FROM commits WHERE repository_id = \(repositoryID)"
+            return try !connection.exists(
+                "\(stored) AND reading < \(reading.value) UNION ALL \(stored) AND reading > \(reading.value)")
+        }
+    }
+
+    package func unread(_ hashes: [CommitHash], as reading: Reading) throws -> [CommitHash] {
+        try withRows(writing: false) { rows, connection in
+            guard try connection.exists("SELECT 1 FROM commits WHERE repository_id = \(repositoryID)") else {
+                return hashes
+            }
+            return try hashes.filter { try rows.find($0)?.reading != reading }
+        }
+    }
+
+    package func unknown(_ hashes: [CommitHash]) throws -> [CommitHash] {
+        try withRows(writing: false) { rows, connection in
+            let waypoint = try connection.prepare("SELECT 1 FROM waypoint WHERE repository_id = ? AND sha = ?")
+            return try hashes.filter { try rows.find($0) == nil && waypoint.run(repositoryID, $0) == nil }
+        }
+    }
+
+    package func ancestry() throws -> [CommitHash: [CommitHash]] {
+        try store.connection.use { connection in
+            try connection.dictionary("SELECT sha, parents FROM commits WHERE repository_id = \(repositoryID)") {
+                (try $0.hash(), try $0.hashes())
+            }
+        }
+    }
+
+    package func expect(_ count: Int) {
+        counts.withLock { counts in
+            counts.total = counts.done + count
+            progress(counts.done, counts.total)
+        }
+    }
+
+    package func save(_ commits: [Commit], as reading: Reading) throws {
+        guard !commits.isEmpty else { return }
+        let parsed = commits.map(ParsedCommit.init)
+        try withRows(writing: true) { rows, connection in
+            let token = try History(connection).nextToken()
+            let changed = try parsed.count { try rows.save($0, as: reading, token: token) }
+            if changed > 0 { try Derivation.invalidate(in: connection) }
+        }
+    }
+
+    package func advance(by count: Int) {
+        counts.withLock { counts in
+            counts.done += count
+            progress(counts.done, counts.total)
+        }
+    }
+
+    package func remember(_ memo: String) throws {
+        try store.write {
+            try $0.run("UPDATE repository SET memo = \(memo) WHERE id = \(repositoryID) AND memo <> \(memo)")
+        }
+    }
+
+    private func withRows<Result>(writing: Bool, _ body: (CommitRows, Connection) throws -> Result) throws -> Result {
+        try store.connection.use { connection in
+            try connection.transaction(writing: writing) { try rows.use { try body($0, connection) } }
+        }
+    }
+}

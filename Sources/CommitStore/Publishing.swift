@@ -1,0 +1,161 @@
+import Commits
+import SQLite
+
+/// A source whose commits have all been imported.
+package struct FinishedImport: Sendable {
+    let identity: RepositoryIdentity
+    let request: SyncRequest
+    let state: SourceState
+}
+
+package struct SyncOutcome: Sendable {
+    package let repository: RepositoryIdentity
+    package let added: Int
+    package let removed: [CommitHash]
+}
+
+extension Store {
+    package func importCommits(
+        from source: any CommitSource, _ request: SyncRequest, progress: @escaping Importer.Progress = { _, _ in }
+    ) throws -> FinishedImport {
+        let state = try source.read(request, into: Importer(of: source.identity, into: self, progress: progress))
+        return FinishedImport(identity: source.identity, request: request, state: state)
+    }
+
+    /// In one transaction: moves the branches, removes what was rewritten away, logs the change and brings the derived
+    /// attributes up to date. Returns an outcome for each repository that changed.
+    @discardableResult package func publish(_ imports: [FinishedImport], for scope: Scope) throws -> [SyncOutcome] {
+        try write { connection in
+            var graphs: [Int: CommitGraph] = [:]
+            let outcomes = try imports.compactMap { finished -> SyncOutcome? in
+                let publication = try Publication(finished, in: connection)
+                guard try publication.changesAnything() else { return nil }
+                let (outcome, graph) = try publication.run()
+                graphs[publication.repository.id] = graph
+                return outcome
+            }
+            guard !outcomes.isEmpty else { return [] }
+            try History(connection).record(outcomes)
+            try Derivation(scope, in: connection, graphs: graphs).run()
+            return outcomes
+        }
+    }
+}
+
+/// Makes one import part of its repository.
+private struct Publication {
+    private static let extraTipPrefix = "at "
+
+    let repository: StoredRepository
+    private let connection: Connection
+    private let finished: FinishedImport
+    private let old: SourceState
+    private var state: SourceState { finished.state }
+
+    init(_ finished: FinishedImport, in connection: Connection) throws {
+        self.connection = connection
+        self.finished = finished
+        repository = try StoredRepository(finished.identity, in: connection)
+        old = try repository.state()
+    }
+
+    /// Branches that were not asked for keep their commits, because reporting on another branch is not a rewrite.
+    private var tips: [String: [CommitHash]] {
+        let tagged = Set(state.tags.values)
+        var tips = old.tips.filter { branch, hashes in
+            branch.hasPrefix(Self.extraTipPrefix)
+                ? hashes.contains(where: tagged.contains) : state.branchNames?.contains(branch) ?? true
+        }
+        for hash in finished.request.extraTips { tips[Self.extraTipPrefix + hash.description] = [hash] }
+        return tips.merging(state.tips) { old, new in
+            // Beyond a horizon, the old list also holds tips that `run` kept.
+            state.horizon != nil && old.starts(with: new) ? old : new
+        }
+    }
+
+    private var unpublished: SQL {
+        "FROM commits WHERE id > \(repository.publishedID) AND +repository_id = \(repository.id)"
+    }
+
+    func changesAnything() throws -> Bool {
+        try tips != old.tips || state.tags != old.tags || state.mailmap != old.mailmap || !state.waypoints.isEmpty
+            || finished.identity != repository.identity
+            || repository.branches(for: finished.request.branch) != Set(state.tips.keys)
+            || connection.exists("SELECT 1 \(unpublished)")
+    }
+
+    func run() throws -> (SyncOutcome, CommitGraph) {
+        try save(state.waypoints)
+        let graph = try CommitGraph(repositoryID: repository.id, upTo: .max, in: connection)
+        var tips = tips
+        if let horizon = state.horizon {
+            for (branch, new) in state.tips {
+                tips[branch] = new + graph.tipsBeyondGap(from: new, formerly: old.tips[branch] ?? [], horizon: horizon)
+            }
+        }
+        let removed = try removeCommits(unreachableFrom: tips.values.flatMap { $0 }, in: graph)
+        try saveReferences(tips)
+
+        // The importer guessed the token, which is right unless another sync finished in between.
+        let token = try History(connection).nextToken()
+        try connection.run(
+            "UPDATE commits SET token = \(token) WHERE id IN (SELECT id \(unpublished) AND token <> \(token))")
+        let added = try connection.int("SELECT count(*) \(unpublished)") ?? 0
+        let identity = finished.identity
+        try connection.run(
+            """
+            UPDATE repository SET full_name = \(identity.fullName), forge_kind = \(identity.forge?.kind.rawValue),
+                forge_url = \(identity.forge?.url), mailmap = \(state.mailmap),
+                published_id = max(published_id, coalesce((SELECT max(id) FROM commits), 0))
+            WHERE id = \(repository.id)
+            """)
+        return (SyncOutcome(repository: identity, added: added, removed: removed), graph)
+    }
+
+    private func removeCommits(unreachableFrom tips: [CommitHash], in graph: CommitGraph) throws -> [CommitHash] {
+        let isKept = graph.reachable(from: tips)
+        let gone = graph.nodes.indices.filter { !isKept[$0] && graph.nodes[$0].isCommit }
+        guard !gone.isEmpty else { return [] }
+        let isAncestorOfTag = graph.reachable(from: state.tags.values + finished.request.landmarks)
+        try connection.run(
+            """
+            INSERT OR REPLACE INTO waypoint SELECT repository_id, sha, parents, commit_time FROM commits
+            WHERE id IN (SELECT value FROM \(.table(of: gone.filter { isAncestorOfTag[$0] }.map { graph.nodes[$0].id })))
+            """)
+        try connection.run(
+            "DELETE FROM commits WHERE id IN (SELECT value FROM \(.table(of: gone.map { graph.nodes[$0].id })))")
+        try connection.run(
+            """
+            DELETE FROM identity WHERE repository_id = \(repository.id) AND id NOT IN (
+                SELECT author_identity FROM commits UNION ALL SELECT committer_identity FROM commits
+                UNION ALL SELECT identity_id FROM credit)
+            """)
+        try connection.run(
+            """
+            DELETE FROM path WHERE repository_id = \(repository.id) AND id NOT IN (
+                SELECT path_id FROM file_change
+                UNION ALL SELECT previous_path_id FROM file_change WHERE previous_path_id IS NOT NULL)
+            """)
+        return gone.map { graph.nodes[$0] }.filter { $0.id <= repository.publishedID }.map(\.hash)
+    }
+
+    private func save(_ waypoints: [Waypoint]) throws {
+        let insert = try connection.prepare("INSERT OR REPLACE INTO waypoint VALUES (?, ?, ?, ?)")
+        for waypoint in waypoints {
+            try insert.run(repository.id, waypoint.hash, waypoint.parents.stored, waypoint.time)
+        }
+    }
+
+    private func saveReferences(_ tips: [String: [CommitHash]]) throws {
+        func replace(_ table: SQL, with rows: [String: String]) throws {
+            try connection.run("DELETE FROM \(table) WHERE repository_id = \(repository.id)")
+            let insert = try connection.prepare("INSERT INTO \(table) VALUES (?, ?, ?)")
+            for (name, value) in rows { try insert.run(repository.id, name, value) }
+        }
+        try replace("tip", with: tips.mapValues(\.stored))
+        if state.tags != old.tags { try replace("tag", with: state.tags.mapValues(\.description)) }
+        let branches = state.tips.keys.sorted().joined(separator: "\n")
+        try connection.run(
+            "INSERT OR REPLACE INTO selection VALUES (\(repository.id), \(finished.request.branch.label), \(branches))")
+    }
+}

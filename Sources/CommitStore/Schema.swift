@@ -1,0 +1,268 @@
+import Diagnostics
+import SQLite
+
+enum Schema {
+    /// "cmrp", in the file's header.
+    private static let applicationID = 0x636D_7270
+
+    /// A released migration is frozen: change the schema by appending another.
+    static let migrations = [sourceTables + derivedTables + historyTables]
+
+    /// Refuses, without writing, a file that is not a store that this version can open. Returns its format version.
+    static func version(of connection: Connection, latest: Int = migrations.count) throws -> Int {
+        let (owner, version, isEmpty) = try connection.transaction(writing: false) {
+            (
+                try connection.int("PRAGMA application_id"), try connection.int("PRAGMA user_version") ?? 0,
+                try !connection.exists("SELECT 1 FROM sqlite_schema")
+            )
+        }
+        guard owner == applicationID && version > 0 || (owner == 0 && version == 0 && isEmpty) else {
+            throw Failure(
+                "\(connection.path) is another program's database, not a commitreport store",
+                remedy: "Give --store a different path.")
+        }
+        guard version <= latest else {
+            throw Failure(
+                "\(connection.path) has store format \(version), and this commitreport knows formats up to \(latest)",
+                remedy: "Upgrade commitreport, or give --store a different path.")
+        }
+        return version
+    }
+
+    static func migrate(_ connection: Connection, through migrations: [String] = migrations) throws {
+        let version = try version(of: connection, latest: migrations.count)
+        guard version < migrations.count else { return }
+        try connection.execute("PRAGMA page_size = 8192; PRAGMA journal_mode = WAL")
+        for number in version + 1...migrations.count {
+            try connection.transaction {
+                try connection.execute(migrations[number - 1])
+                try connection.execute("PRAGMA application_id = \(applicationID); PRAGMA user_version = \(number)")
+            }
+        }
+    }
+
+    /// What the sources said. Identities and paths are shared by many rows, and swept when commits are removed.
+    private static let sourceTables = """
+        CREATE TABLE repository (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            key TEXT NOT NULL UNIQUE,
+            full_name TEXT NOT NULL,
+            forge_kind TEXT,
+            forge_url TEXT,
+            mailmap TEXT NOT NULL DEFAULT '',
+            memo TEXT NOT NULL DEFAULT '',
+            -- Commits with a greater id belong to a sync that has not finished.
+            published_id INTEGER NOT NULL DEFAULT 0
+        );
+        CREATE TABLE identity (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            repository_id INTEGER NOT NULL REFERENCES repository ON DELETE CASCADE,
+            name TEXT NOT NULL,
+            email TEXT NOT NULL,
+            UNIQUE (repository_id, name, email)
+        );
+        CREATE TABLE path (
+            id INTEGER PRIMARY KEY,
+            repository_id INTEGER NOT NULL REFERENCES repository ON DELETE CASCADE,
+            path TEXT NOT NULL,
+            UNIQUE (repository_id, path)
+        );
+        CREATE TABLE commits (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            repository_id INTEGER NOT NULL REFERENCES repository ON DELETE CASCADE,
+            sha TEXT NOT NULL,
+            parents TEXT NOT NULL,
+            author_identity INTEGER NOT NULL,
+            author_time INTEGER,
+            author_offset INTEGER,
+            committer_identity INTEGER NOT NULL,
+            commit_time INTEGER,
+            commit_offset INTEGER,
+            file_count INTEGER,
+            additions INTEGER,
+            deletions INTEGER,
+            has_files INTEGER NOT NULL,
+            message_size INTEGER NOT NULL,
+            digest INTEGER NOT NULL,
+            reading INTEGER NOT NULL,
+            token INTEGER NOT NULL,
+            type TEXT,
+            pull_request INTEGER,
+            subject TEXT NOT NULL,
+            UNIQUE (repository_id, sha)
+        );
+        CREATE INDEX commits_by_reading ON commits (repository_id, reading);
+        CREATE TABLE message (
+            commit_id INTEGER PRIMARY KEY REFERENCES commits ON DELETE CASCADE,
+            text TEXT NOT NULL
+        );
+        CREATE TABLE file_change (
+            commit_id INTEGER NOT NULL REFERENCES commits ON DELETE CASCADE,
+            position INTEGER NOT NULL,
+            path_id INTEGER NOT NULL,
+            previous_path_id INTEGER,
+            additions INTEGER,
+            deletions INTEGER,
+            PRIMARY KEY (commit_id, position)
+        ) WITHOUT ROWID;
+        CREATE TABLE credit (
+            commit_id INTEGER NOT NULL REFERENCES commits ON DELETE CASCADE,
+            position INTEGER NOT NULL,
+            identity_id INTEGER NOT NULL,
+            PRIMARY KEY (commit_id, position)
+        ) WITHOUT ROWID;
+        CREATE TABLE mention (
+            commit_id INTEGER NOT NULL REFERENCES commits ON DELETE CASCADE,
+            word TEXT NOT NULL,
+            PRIMARY KEY (commit_id, word)
+        ) WITHOUT ROWID;
+        CREATE TABLE waypoint (
+            repository_id INTEGER NOT NULL REFERENCES repository ON DELETE CASCADE,
+            sha TEXT NOT NULL,
+            parents TEXT NOT NULL,
+            commit_time INTEGER,
+            PRIMARY KEY (repository_id, sha)
+        ) WITHOUT ROWID;
+        CREATE TABLE tag (
+            repository_id INTEGER NOT NULL REFERENCES repository ON DELETE CASCADE,
+            name TEXT NOT NULL,
+            sha TEXT NOT NULL,
+            PRIMARY KEY (repository_id, name)
+        ) WITHOUT ROWID;
+        CREATE TABLE tip (
+            repository_id INTEGER NOT NULL REFERENCES repository ON DELETE CASCADE,
+            branch TEXT NOT NULL,
+            shas TEXT NOT NULL,
+            PRIMARY KEY (repository_id, branch)
+        ) WITHOUT ROWID;
+        -- The branches, one a line, that HEAD, --branch NAME or --all-branches last stood for.
+        CREATE TABLE selection (
+            repository_id INTEGER NOT NULL REFERENCES repository ON DELETE CASCADE,
+            label TEXT NOT NULL,
+            branches TEXT NOT NULL,
+            PRIMARY KEY (repository_id, label)
+        ) WITHOUT ROWID;
+
+        """
+
+    /// What follows from the source tables for one scope.
+    private static let derivedTables = """
+        CREATE TABLE derivation (
+            -- Of the scope that the derived tables are for; null once their inputs change.
+            fingerprint INTEGER,
+            digest INTEGER NOT NULL
+        );
+        INSERT INTO derivation VALUES (NULL, 0);
+        CREATE TABLE member (
+            repository_id INTEGER PRIMARY KEY REFERENCES repository ON DELETE CASCADE,
+            name TEXT NOT NULL,
+            commit_prefix TEXT,
+            commit_count INTEGER NOT NULL,
+            first_date INTEGER,
+            is_partial INTEGER NOT NULL
+        );
+        CREATE TABLE alias (
+            identity_id INTEGER PRIMARY KEY REFERENCES identity ON DELETE CASCADE,
+            name TEXT,
+            email TEXT,
+            digest INTEGER NOT NULL
+        );
+        CREATE TABLE excluded_path (path_id INTEGER PRIMARY KEY REFERENCES path ON DELETE CASCADE);
+        CREATE TABLE author (
+            id INTEGER PRIMARY KEY,
+            name TEXT NOT NULL UNIQUE,
+            lowercase_name TEXT NOT NULL,
+            canonical_name TEXT NOT NULL,
+            is_bot INTEGER NOT NULL,
+            commit_count INTEGER NOT NULL,
+            coauthored_count INTEGER NOT NULL,
+            additions INTEGER,
+            deletions INTEGER,
+            first_date INTEGER,
+            last_date INTEGER,
+            updated_at INTEGER NOT NULL,
+            digest INTEGER NOT NULL
+        );
+        CREATE INDEX author_by_lowercase_name ON author (lowercase_name);
+        CREATE INDEX author_by_canonical_name ON author (canonical_name);
+        CREATE INDEX author_by_commit_count ON author (commit_count);
+        CREATE TABLE release (
+            id INTEGER PRIMARY KEY,
+            repository_id INTEGER NOT NULL REFERENCES repository ON DELETE CASCADE,
+            name TEXT NOT NULL,
+            date INTEGER,
+            position INTEGER NOT NULL,
+            UNIQUE (repository_id, name)
+        );
+        -- The commits that reports show: reachable, and not hidden.
+        CREATE TABLE entry (
+            commit_id INTEGER PRIMARY KEY REFERENCES commits ON DELETE CASCADE,
+            digest INTEGER NOT NULL,
+            repository_id INTEGER NOT NULL,
+            author_id INTEGER NOT NULL REFERENCES author ON DELETE RESTRICT,
+            committer_id INTEGER,
+            release_id INTEGER REFERENCES release ON DELETE SET NULL,
+            date INTEGER,
+            depth INTEGER NOT NULL,
+            repository_rank INTEGER NOT NULL,
+            hash_bits INTEGER NOT NULL,
+            is_shared INTEGER NOT NULL,
+            is_merge INTEGER NOT NULL,
+            ordinal INTEGER NOT NULL,
+            file_count INTEGER,
+            additions INTEGER,
+            deletions INTEGER,
+            hour_of_week INTEGER,
+            message_size INTEGER NOT NULL
+        );
+        CREATE INDEX entry_by_date ON entry (date DESC, depth DESC, repository_rank, hash_bits);
+        CREATE INDEX entry_by_author ON entry (author_id);
+        CREATE INDEX entry_by_release ON entry (release_id);
+        CREATE TABLE coauthor (
+            commit_id INTEGER NOT NULL REFERENCES entry ON DELETE CASCADE,
+            position INTEGER NOT NULL,
+            author_id INTEGER NOT NULL REFERENCES author ON DELETE RESTRICT,
+            email TEXT NOT NULL,
+            PRIMARY KEY (commit_id, position)
+        ) WITHOUT ROWID;
+        CREATE INDEX coauthor_by_author ON coauthor (author_id);
+
+        """
+
+    /// These name repositories and commits by value, because history outlives what it names.
+    private static let historyTables = """
+        CREATE TABLE history (token INTEGER PRIMARY KEY AUTOINCREMENT, time INTEGER NOT NULL);
+        CREATE TABLE history_change (
+            token INTEGER NOT NULL REFERENCES history ON DELETE CASCADE,
+            repository TEXT NOT NULL,
+            added INTEGER NOT NULL,
+            removed INTEGER NOT NULL
+        );
+        CREATE INDEX history_change_by_token ON history_change (token);
+        CREATE TABLE removal (
+            token INTEGER NOT NULL REFERENCES history ON DELETE CASCADE,
+            sha TEXT NOT NULL,
+            PRIMARY KEY (token, sha)
+        ) WITHOUT ROWID;
+        CREATE TABLE cursor (
+            id INTEGER PRIMARY KEY,
+            key TEXT NOT NULL UNIQUE,
+            token INTEGER NOT NULL,
+            time INTEGER NOT NULL
+        );
+        CREATE TABLE report (
+            number INTEGER PRIMARY KEY AUTOINCREMENT,
+            cursor_id INTEGER NOT NULL REFERENCES cursor ON DELETE CASCADE,
+            token INTEGER NOT NULL,
+            time INTEGER NOT NULL,
+            commit_count INTEGER NOT NULL
+        );
+        CREATE TABLE delivery (
+            cursor_id INTEGER NOT NULL REFERENCES cursor ON DELETE CASCADE,
+            sha TEXT NOT NULL,
+            report INTEGER NOT NULL,
+            PRIMARY KEY (cursor_id, sha)
+        ) WITHOUT ROWID;
+
+        """
+}

@@ -1,0 +1,98 @@
+import Bytes
+import Commits
+import Diagnostics
+import Fetching
+import Platform
+import SQLite
+
+/// The store at one moment, whatever other processes write meanwhile. Threads may share it.
+package final class Snapshot: Sendable {
+    package let zone: Zone
+    /// Equal for snapshots that hold the same reportable data, in any store.
+    package let digest: Int
+    let connection: Serialized<Connection>
+
+    init(connection: Serialized<Connection>, zone: Zone, digest: Int) {
+        self.connection = connection
+        self.zone = zone
+        self.digest = digest
+    }
+
+    package func fetch(_ plan: FetchPlan) throws -> FetchResults {
+        try connection.use { try plan.results(in: $0) { zone.text(for: $0, style: .spreadsheet) } }
+    }
+
+    package func forEachRow(of projection: Projection, withIDs ids: [Int], _ body: (Projection.Row) throws -> Void)
+        throws
+    {
+        try connection.use { try projection.forEachRow(withIDs: ids, in: $0, body) }
+    }
+
+    /// Selects, in each repository, what `upper` contains and `lower` does not. Either may be nil.
+    package func predicate(forRanges ranges: [(RepositoryIdentity, lower: CommitHash?, upper: CommitHash?)]) throws
+        -> FetchPredicate
+    {
+        let ids = try connection.use { connection in
+            try ranges.flatMap { identity, lower, upper -> [Int] in
+                guard let repository = try StoredRepository(key: identity.key, in: connection) else { return [] }
+                let graph = try CommitGraph(repositoryID: repository.id, upTo: repository.publishedID, in: connection)
+                let contains = try [lower, upper].map { hash in
+                    guard let hash, graph.node(hash) == nil else { return hash.map { graph.reachable(from: [$0]) } }
+                    throw Failure(
+                        "the store lacks commit \(hash) of \(identity.name)", remedy: "Sync a source that has it.")
+                }
+                return graph.nodes.indices.filter { contains[0]?[$0] != true && contains[1]?[$0] != false }.map {
+                    graph.nodes[$0].id
+                }
+            }
+        }
+        let meaning = ranges.map { "\($1?.description ?? "")..\($2?.description ?? "")" }.sorted().joined(
+            separator: " ")
+        return .sql(Self.condition(forIDs: ids), meaning: meaning)
+    }
+
+    private static func condition(forIDs ids: [Int]) -> SQL { "e.commit_id IN (SELECT value FROM \(.table(of: ids)))" }
+
+    package func newestFirst(_ ids: [Int]) throws -> [Int] {
+        try fetch(
+            FetchPlan(FetchRequest(matching: .sql(Self.condition(forIDs: ids))), of: CommitEntity.entity) { _ in 0..<0 }
+        ).ids
+    }
+
+    package func time(of hash: CommitHash) throws -> Int? {
+        let sought: SQL = "WHERE repository_id IN (SELECT repository_id FROM member) AND sha = \(hash)"
+        return try connection.use {
+            try $0.int("SELECT commit_time FROM commits \(sought) UNION ALL SELECT commit_time FROM waypoint \(sought)")
+        }
+    }
+
+    /// The repository's commits among `ids` whose files are unknown.
+    package func commitsWithoutFiles(among ids: [Int], in identity: RepositoryIdentity) throws -> [CommitHash] {
+        try connection.use { connection in
+            try connection.rows(
+                """
+                SELECT sha FROM \(.table(of: ids)) batch CROSS JOIN commits c ON c.id = batch.value
+                WHERE NOT has_files AND repository_id = (SELECT id FROM repository WHERE key = \(identity.key))
+                """
+            ) { try $0.hash() }
+        }
+    }
+
+    /// Each name and address under which listed commits were authored, as written and after `.mailmap`.
+    package func authorIdentities() throws -> [IdentityUse] {
+        try connection.use { connection in
+            try connection.rows(
+                """
+                SELECT i.name, i.email, k.name, k.email, count(*) FROM entry e JOIN commits c ON c.id = e.commit_id
+                JOIN identity i ON i.id = c.author_identity JOIN alias k ON k.identity_id = i.id
+                GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4
+                """
+            ) { row in
+                IdentityUse(
+                    raw: Identity(name: row.text(), email: row.text()),
+                    mapped: Identity(name: row.text(), email: row.text()),
+                    commitCount: row.int())
+            }
+        }
+    }
+}

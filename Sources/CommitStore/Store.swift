@@ -1,0 +1,130 @@
+import Bytes
+import Commits
+import Diagnostics
+import Fetching
+import Foundation
+import Platform
+import SQLite
+
+/// The commits of any number of repositories, in one SQLite file.
+package final class Store: Sendable {
+    package static let inMemory = ":memory:"
+
+    package let path: String
+    let connection: Serialized<Connection>
+
+    /// Opens the store, creating or migrating it as needed. `trace` sees each statement.
+    package init(path: String, trace: (@Sendable (SQL) -> Void)? = nil) throws {
+        self.path = path
+        let connection = try Connection(path: path)
+        if try Schema.version(of: connection) < Schema.migrations.count {
+            let lock = try Self.lock(path) {}
+            try withExtendedLifetime(lock) { try Schema.migrate(connection) }
+        }
+        try connection.execute(
+            """
+            PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -24000;
+            PRAGMA mmap_size = 100000000; PRAGMA wal_autocheckpoint = 4000
+            """)
+        try connection.defineTextFunctions()
+        try connection.define("body_of", arity: 1) { $0[0].text.map { Message($0).body }.sqlValue }
+        connection.trace = trace
+        self.connection = Serialized(connection)
+    }
+
+    /// Runs `body` while no other process syncs this store. Calls `waiting` if one does now.
+    package func exclusively<Result>(waiting: () -> Void, _ body: () throws -> Result) throws -> Result {
+        try withExtendedLifetime(try Self.lock(path, waiting: waiting), body)
+    }
+
+    /// Runs `body` on one snapshot whose derived attributes are right for `scope`.
+    package func read<Result>(_ scope: Scope, in zone: Zone = .utc, _ body: (Snapshot) throws -> Result) throws
+        -> Result
+    {
+        try connection.use { try CommitEntity.defineFunctions(in: $0, zone: zone) }
+        while true {
+            // The connection is not held meanwhile, so that the body's threads can take turns with it.
+            try connection.use { try $0.execute("BEGIN") }
+            do {
+                defer { try? connection.use { try $0.execute("COMMIT") } }
+                if let digest = try connection.use({ try currentDigest(for: scope, in: $0) }) {
+                    return try body(Snapshot(connection: connection, zone: zone, digest: digest))
+                }
+            }
+            try write { try Derivation(scope, in: $0).run() }
+        }
+    }
+
+    package func repositories() throws -> [RepositoryIdentity] {
+        try connection.use { try StoredRepository.all(in: $0).map(\.identity) }
+    }
+
+    /// Deletes a repository and everything that hangs on it. Returns how many commits it had.
+    @discardableResult package func remove(_ identity: RepositoryIdentity) throws -> Int {
+        try write { connection in
+            guard let repository = try StoredRepository(key: identity.key, in: connection) else { return 0 }
+            let hashes = try connection.rows("SELECT sha FROM commits WHERE repository_id = \(repository.id)") {
+                try $0.hash()
+            }
+            try History(connection).record([SyncOutcome(repository: identity, added: 0, removed: hashes)])
+            try connection.run("DELETE FROM repository WHERE id = \(repository.id)")
+            try Derivation.invalidate(in: connection)
+            try connection.run(
+                """
+                DELETE FROM author WHERE id NOT IN (SELECT author_id FROM entry UNION SELECT author_id FROM coauthor)
+                """)
+            return hashes.count
+        }
+    }
+
+    /// The commits that a tag, or a hash or its start, may mean in a repository.
+    package func commits(named name: String, in identity: RepositoryIdentity) throws -> [CommitHash] {
+        try connection.use { connection in
+            let repository: SQL = "(SELECT id FROM repository WHERE key = \(identity.key))"
+            let tag = name.hasPrefix("refs/tags/") ? String(name.dropFirst(10)) : name
+            let tagged = try connection.rows(
+                "SELECT sha FROM tag WHERE repository_id = \(repository) AND name = \(tag)"
+            ) {
+                try $0.hash()
+            }
+            guard tagged.isEmpty, CommitHash.isAbbreviation(name) else { return tagged }
+            let range: SQL = "sha BETWEEN \(name.lowercased()) AND \(name.lowercased() + "g")"
+            return try connection.rows("SELECT sha FROM commits WHERE repository_id = \(repository) AND \(range)") {
+                try $0.hash()
+            }
+        }
+    }
+
+    package func tagNames(in identity: RepositoryIdentity) throws -> [String] {
+        try connection.use { try StoredRepository(key: identity.key, in: $0)?.tags().map(\.key) ?? [] }
+    }
+
+    /// Every name that a stored commit gives or that the last mailmap made of one.
+    package func names() throws -> [String] {
+        try connection.use { try $0.rows("SELECT name FROM identity UNION SELECT name FROM author") { $0.text() } }
+    }
+
+    func write<Result>(_ body: (Connection) throws -> Result) throws -> Result {
+        try connection.use { connection in try connection.transaction { try body(connection) } }
+    }
+
+    private func currentDigest(for scope: Scope, in connection: Connection) throws -> Int? {
+        for identity in scope.repositories {
+            guard try StoredRepository(key: identity.key, in: connection)?.tips(for: scope.branch) == nil else {
+                continue
+            }
+            throw Failure(
+                "\(path) holds no finished sync of \(identity.name) at \(scope.branch.label)",
+                remedy: "Run it once without --no-sync.")
+        }
+        return try connection.int("SELECT digest FROM derivation WHERE fingerprint = \(scope.fingerprint)")
+    }
+
+    /// The lock has its own file, because closing any descriptor of the database would drop SQLite's locks.
+    private static func lock(_ path: String, waiting: () -> Void) throws -> OpenFile? {
+        guard path != inMemory else { return nil }
+        let file = try OpenFile(path: Files.resolve(path) + "-lock", flags: O_RDWR | O_CREAT)
+        try file.lock(waiting: waiting)
+        return file
+    }
+}

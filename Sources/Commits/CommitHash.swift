@@ -1,0 +1,71 @@
+import Bytes
+
+/// The name of a git object: 40 hexadecimal digits, or 64 in a SHA-256 repository.
+package struct CommitHash: Hashable, Comparable, Sendable, CustomStringConvertible {
+    private var words: (UInt64, UInt64, UInt64, UInt64)
+    private let isLong: Bool
+
+    package init?(_ text: String) {
+        var text = text
+        guard let hash = text.withUTF8(CommitHash.init(digits:)) else { return nil }
+        self = hash
+    }
+
+    package init?(_ bytes: ArraySlice<UInt8>) {
+        guard let hash = bytes.withUnsafeBufferPointer(CommitHash.init(digits:)) else { return nil }
+        self = hash
+    }
+
+    package init?(digits: UnsafeBufferPointer<UInt8>) {
+        guard digits.count == 40 || digits.count == 64 else { return nil }
+        var isValid = true
+        func word(from start: Int) -> UInt64 {
+            var word: UInt64 = 0
+            for index in min(start, digits.count)..<min(start + 16, digits.count) {
+                let digit = digits[index]
+                isValid = isValid && digit.isHexDigit
+                word = word << 4 | UInt64((digit & 15) &+ (digit >> 6) &* 9)
+            }
+            return word
+        }
+        words = (word(from: 0), word(from: 16), word(from: 32), word(from: 48))
+        isLong = digits.count == 64
+        guard isValid else { return nil }
+    }
+
+    /// The first 63 bits, which sort as the hash does.
+    package var leadingBits: Int { Int(words.0 >> 1) }
+
+    /// Git's name for "no object".
+    package var isZero: Bool { words == (0, 0, 0, 0) }
+
+    package var description: String {
+        let length = isLong ? 64 : 40
+        return String(unsafeUninitializedCapacity: length) { digits in
+            func put(_ word: UInt64, from start: Int) {
+                var rest = word
+                for index in (min(start, length)..<min(start + 16, length)).reversed() {
+                    let digit = UInt8(truncatingIfNeeded: rest & 15)
+                    digits[index] = digit &+ (digit < 10 ? 48 : 87)
+                    rest >>= 4
+                }
+            }
+            put(words.0, from: 0)
+            put(words.1, from: 16)
+            put(words.2, from: 32)
+            put(words.3, from: 48)
+            return length
+        }
+    }
+
+    /// Whether `text` could be a hash or the start of one.
+    package static func isAbbreviation(_ text: String) -> Bool {
+        (4...64).contains(text.utf8.count) && text.utf8.allSatisfy(\.isHexDigit)
+    }
+
+    package static func == (left: CommitHash, right: CommitHash) -> Bool { left.words == right.words }
+
+    package static func < (left: CommitHash, right: CommitHash) -> Bool { left.words < right.words }
+
+    package func hash(into hasher: inout Hasher) { hasher.combine(words.0) }
+}

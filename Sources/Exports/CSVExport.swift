@@ -1,0 +1,64 @@
+import Bytes
+import CommitStore
+import Fetching
+import Rendering
+
+/// RFC 4180, for spreadsheets.
+struct CSVExport: Export {
+    private static let usualColumns = [
+        "repository.name", "sha", "date", "author.name", "author.email", "author.commitCount", "section.count",
+        "subject",
+        "fileCount", "additions", "deletions", "url",
+    ]
+    private static let quotes = Escapes { $0 == .ascii("\"") ? "\"\"" : nil }
+
+    private let table: Table
+    private let delimiter: UInt8
+    private let needsQuotes: Escapes
+
+    init(_ shape: ExportShape) throws {
+        table = try Table(shape, keyPaths: shape.keyPaths(forCommits: Self.usualColumns))
+        delimiter = shape.delimiter
+        // A spreadsheet may split at any of the usual delimiters, and what follows one could be a formula.
+        needsQuotes = Escapes { $0 == shape.delimiter || $0.isOne(of: ",;\t\"\r\n") ? "" : nil }
+    }
+
+    func write(_ sections: [Section], from snapshot: Snapshot, to stream: OutputStream) throws {
+        let output = stream.buffer
+        // Excel needs the mark to read UTF-8; a program at the end of a pipe would take it for data.
+        if stream.isFile { output.append("\u{FEFF}") }
+        output.append(table.keyPaths.joined(separator: [delimiter][...].text) + "\r\n")
+        try table.forEachRow(of: sections, in: snapshot) { row in
+            for index in table.columns.indices {
+                if index > 0 { output.append(byte: delimiter) }
+                let column = table.columns[index]
+                switch row.valueCount(of: column) == nil ? row.value(of: column) : .null {
+                case .integer(let number) where column.kind == .number: output.append(number: number)
+                case .integer(let time) where column.kind == .date:
+                    snapshot.zone.write(time, style: .spreadsheet, to: output)
+                case .text(let text): write(text, to: stream)
+                default: write(row.text(of: column, in: snapshot.zone), to: stream)
+                }
+            }
+            output.append("\r\n")
+            try stream.flushIfFull()
+        }
+    }
+
+    private func write(_ cell: String, to stream: OutputStream) {
+        let text = stream.isTerminal ? cell.forTerminal(keeping: "\t\n") : cell
+        let isFormula = Self.couldRun(text)
+        guard isFormula || needsQuotes.affects(text) else { return stream.buffer.append(text) }
+        stream.buffer.append(isFormula ? "\"'" : "\"")
+        stream.buffer.append(text, escaping: Self.quotes)
+        stream.buffer.append(byte: .ascii("\""))
+    }
+
+    /// Leading spaces are no protection, since importers may trim them, and some drop NUL.
+    private static func couldRun(_ text: String) -> Bool {
+        switch text.unicodeScalars.first(where: { $0 != " " && $0 != "\0" }) {
+        case "=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠": true
+        default: false
+        }
+    }
+}

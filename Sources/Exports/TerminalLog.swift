@@ -1,0 +1,69 @@
+import Bytes
+import CommitStore
+import Fetching
+import Rendering
+
+/// The fetch for reading in a terminal.
+package struct TerminalLog: Export {
+    /// How many rows decide the widths of a table's columns.
+    private static let measuredRows = 2000
+
+    private let lines: CommitLines?
+    private let table: Table
+    private let usesColour: Bool
+
+    package init(_ shape: ExportShape, usesColour: Bool) throws {
+        lines = try CommitLines(shape)
+        table = try Table(shape, keyPaths: shape.keyPaths(forCommits: []))
+        self.usesColour = usesColour
+    }
+
+    package func write(_ sections: [Section], from snapshot: Snapshot, to stream: OutputStream) throws {
+        guard let lines else { return try writeTable(sections, from: snapshot, to: stream) }
+        var gap = ""
+        try lines.forEach(of: sections, in: snapshot) { line in
+            if let section = line.heading {
+                let name = styled(section.shownName.forTerminal(), "1")
+                stream.buffer.append("\(gap)\(name) \(styled("(\(section.count.counted("commit")))", "2"))\n")
+                gap = "\n"
+            }
+            stream.buffer.append("  \(styled(line.shortHash, "33"))  \(styled(line.day, "2"))  ")
+            stream.buffer.append(line.subject.forTerminal())
+            if !line.context.isEmpty {
+                stream.buffer.append("  " + styled(line.context.joined(separator: ", ").forTerminal(), "36"))
+            }
+            stream.buffer.append(byte: .newline)
+            try stream.flushIfFull()
+        }
+    }
+
+    private func writeTable(_ sections: [Section], from snapshot: Snapshot, to stream: OutputStream) throws {
+        var pending = [table.keyPaths]
+        var widths: [Int] = []
+        func writePending() throws {
+            let hasHeader = widths.isEmpty
+            if hasHeader {
+                widths = table.columns.indices.map { index in min(60, pending.map { $0[index].count }.max() ?? 0) }
+            }
+            for (number, cells) in pending.enumerated() {
+                let padded = cells.indices.map { index in
+                    let padding = String(repeating: " ", count: max(0, widths[index] - cells[index].count))
+                    return table.columns[index].kind == .number ? padding + cells[index] : cells[index] + padding
+                }
+                let line = padded.joined(separator: "  ").bytes.trimmedAtEnd.text
+                stream.buffer.append((hasHeader && number == 0 ? styled(line, "1") : line) + "\n")
+            }
+            pending = []
+            try stream.flushIfFull()
+        }
+        try table.forEachRow(of: sections, in: snapshot) { row in
+            pending.append(table.columns.map { row.text(of: $0, in: snapshot.zone).forTerminal() })
+            if pending.count >= Self.measuredRows { try writePending() }
+        }
+        try writePending()
+    }
+
+    private func styled(_ text: String, _ code: String) -> String {
+        usesColour ? "\u{1B}[\(code)m\(text)\u{1B}[0m" : text
+    }
+}

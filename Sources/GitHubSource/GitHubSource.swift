@@ -1,0 +1,156 @@
+import Bytes
+import Commits
+import Diagnostics
+import Foundation
+
+/// Reads a repository through the REST API, with no clone.
+package struct GitHubSource: CommitSource {
+    /// What lets the next sync ask less.
+    private struct Memo: Codable {
+        struct Page: Codable {
+            let etag: String?
+            let next: URL?
+            /// Hashes by name.
+            let references: [String: String]
+        }
+
+        /// By address.
+        var pages: [String: Page] = [:]
+        var mailmapCommit = ""
+        var mailmap = ""
+        /// Commits that were not fetched because they are older than `olderThan`.
+        var older: [String] = []
+        var olderThan = 0
+    }
+
+    private struct NamedCommit: Decodable {
+        let name: String
+        let commit: CommitResponse.Reference
+    }
+
+    package let identity: RepositoryIdentity
+    private let api: GitHubAPI
+    private let path: String
+
+    /// `name` is `OWNER/NAME`.
+    package init(_ name: String, api: GitHubAPI) throws {
+        let parts = name.split(separator: "/")
+        guard parts.count == 2,
+            parts.allSatisfy({
+                $0.contains { $0 != "." } && $0.utf8.allSatisfy { $0.isAlphanumeric || $0.isOne(of: "-_.") }
+            }),
+            let remote = Remote("https://\(api.webHost)/\(name)")
+        else {
+            throw Failure.usage(
+                "'github:\(Remote.withoutCredentials(name))' does not name a repository",
+                remedy: "Write github:OWNER/NAME.")
+        }
+        self.api = api
+        identity = RepositoryIdentity(remote)
+        path = "repos/\(remote.path)"
+    }
+
+    package func read(_ request: SyncRequest, into target: any SyncTarget) throws -> SourceState {
+        var memo = (try? JSONDecoder().decode(Memo.self, from: Data(target.memo.utf8))) ?? Memo()
+        let earliest = request.earliestTime.flatMap { (1..<4_102_444_800).contains($0) ? $0 : nil }
+        var walk = AncestryWalk(target: target, earliest: earliest, parents: try target.ancestry())
+        if let earliest, earliest >= memo.olderThan { walk.older = Set(memo.older.compactMap(CommitHash.init)) }
+        func remember() throws {
+            (memo.older, memo.olderThan) = (
+                walk.older.filter { walk.parents[$0] == nil }.map(\.description).sorted(), earliest ?? 0
+            )
+            let encoder = JSONEncoder()
+            encoder.outputFormatting = .sortedKeys
+            try target.remember(String(decoding: try encoder.encode(memo), as: UTF8.self))
+        }
+        do {
+            let state = try read(request, memo: &memo, walk: &walk)
+            try remember()
+            return state
+        } catch {
+            try? remember()
+            throw error
+        }
+    }
+
+    /// Fetches each commit's files and line counts. Each is saved as it arrives, so that a later run resumes.
+    package func readDetails(of hashes: [CommitHash], into target: any SyncTarget) throws {
+        target.expect(hashes.count)
+        for hash in hashes {
+            var whole: CommitResponse?
+            var next: URL? = api.url("\(path)/commits/\(hash)")
+            for _ in 0..<100 {
+                guard let url = next else { break }
+                let reply = try api.get(CommitResponse.self, at: url)
+                if whole == nil { whole = reply.body } else { whole?.files? += reply.body?.files ?? [] }
+                next = reply.next
+            }
+            try target.save(whole.map { [$0.commit] } ?? [], as: .provisional)
+            target.advance(by: 1)
+        }
+    }
+
+    private func read(_ request: SyncRequest, memo: inout Memo, walk: inout AncestryWalk) throws -> SourceState {
+        var state = SourceState()
+        state.horizon = walk.earliest
+        let name: String? = if case .named(let name) = request.branch { name } else { nil }
+        guard let tip = try tip(of: name, memo: &memo, walk: &walk) else { return state }
+        state.tips = [name.map { "refs/heads/" + $0 } ?? "HEAD": [tip]]
+        if request.branch == .all {
+            for (name, hash) in try references("branches", memo: &memo) { state.tips["refs/heads/" + name] = [hash] }
+            state.branchNames = Set(state.tips.keys)
+        }
+        // From here on, listings start from hashes, so that a push cannot shift their pages.
+        try walk.fetchAncestors(of: state.tips.values.flatMap { $0 }.sorted() + request.extraTips + request.landmarks) {
+            start, next in
+            let since = state.horizon.map { Zone.utc.text(for: $0, style: .iso) }
+            let url = next ?? api.url("\(path)/commits", ["sha": start.description, "per_page": "100", "since": since])
+            let reply = try api.get([CommitResponse].self, at: url)
+            return (reply.body?.map(\.commit) ?? [], reply.next)
+        }
+        state.tags = try references("tags", memo: &memo)
+        if memo.mailmapCommit != tip.description {
+            (memo.mailmap, memo.mailmapCommit) = (try mailmap(at: tip), tip.description)
+        }
+        state.mailmap = memo.mailmap
+        return state
+    }
+
+    /// The first page of commits gives the tip, and on most nights all that is new. Nil for an empty repository.
+    private func tip(of branch: String?, memo: inout Memo, walk: inout AncestryWalk) throws -> CommitHash? {
+        let url = api.url("\(path)/commits", ["sha": branch, "per_page": "100"])
+        let known = memo.pages[url.absoluteString]
+        let reply = try api.get([CommitResponse].self, at: url, etag: known?.etag, expecting: [409])
+        if reply.status == 304 { return known?.references["tip"].flatMap(CommitHash.init) }
+        guard let commits = reply.body?.map(\.commit), let tip = commits.first?.hash else { return nil }
+        _ = try walk.save(commits)
+        memo.pages[url.absoluteString] = Memo.Page(etag: reply.etag, next: nil, references: ["tip": tip.description])
+        return tip
+    }
+
+    private func references(_ kind: String, memo: inout Memo) throws -> [String: CommitHash] {
+        var (all, seen): ([String: CommitHash], Set<URL>) = ([:], [])
+        var next: URL? = api.url("\(path)/\(kind)", ["per_page": "100"])
+        while let url = next, seen.insert(url).inserted {
+            // A full last page would answer 304 even after another had come to follow it.
+            let known = memo.pages[url.absoluteString].flatMap {
+                $0.next == nil && $0.references.count >= 100 ? nil : $0
+            }
+            let reply = try api.get([NamedCommit].self, at: url, etag: known?.etag)
+            let listed = reply.body.map { Dictionary($0.map { ($0.name, $0.commit.sha.value.description) }) { $1 } }
+            let page = listed.map { Memo.Page(etag: reply.etag, next: reply.next, references: $0) } ?? known
+            memo.pages[url.absoluteString] = page
+            all.merge(page?.references.compactMapValues(CommitHash.init) ?? [:]) { $1 }
+            next = page?.next
+        }
+        return all
+    }
+
+    private func mailmap(at commit: CommitHash) throws -> String {
+        struct File: Decodable { let content: String? }
+        let url = api.url("\(path)/contents/.mailmap", ["ref": commit.description])
+        let encoded = try api.get(File.self, at: url, expecting: [404]).body?.content ?? ""
+        return String(
+            decoding: Data(base64Encoded: encoded, options: .ignoreUnknownCharacters) ?? Data(), as: UTF8.self)
+    }
+}

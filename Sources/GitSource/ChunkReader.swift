@@ -1,0 +1,89 @@
+import Bytes
+import Commits
+
+/// Reads some commits whole and saves them: git lists their changes, and `ChangeCounter` counts the lines.
+struct ChunkReader {
+    /// Bounds memory where commits are large.
+    private static let changesPerBatch = 100_000
+    private static let commitsPerTransaction = 4000
+
+    let clone: Clone
+    let target: any SyncTarget
+
+    func read(_ hashes: [CommitHash]) throws {
+        var output = DiffTreeOutput(try clone.git.run(command + DiffTreeOutput.arguments, input: hashes.asLines))
+        var expected = hashes[...]
+        while !expected.isEmpty {
+            var commits: [(commit: Commit, changes: Range<Int>?)] = []
+            var changes: [RawChange] = []
+            while changes.count < Self.changesPerBatch, let hash = expected.popFirst() {
+                guard var (commit, listed) = try output.next(), commit.hash == hash else {
+                    throw DiffTreeOutput.unreadable
+                }
+                // A shallow clone's oldest commit only seems to add every file. A merge has no changes of its own.
+                if let parents = clone.boundary[hash] { (commit.parents, listed) = (parents, []) }
+                let isKnown = commit.parents.count > 1 || (clone.boundary[hash] == nil && clone.omission != .trees)
+                commits.append((commit, isKnown ? changes.count..<changes.count + listed.count : nil))
+                changes += listed
+            }
+            if expected.isEmpty { output = DiffTreeOutput([]) }
+            try count(&changes, of: commits.count)
+            for start in stride(from: 0, to: commits.count, by: Self.commitsPerTransaction) {
+                try save(commits[start...].prefix(Self.commitsPerTransaction), changes: changes)
+            }
+        }
+    }
+
+    private func count(_ changes: inout [RawChange], of commitCount: Int) throws {
+        var reported = 0
+        if clone.omission == .nothing {
+            let total = changes.count
+            try ChangeCounter(git: clone.git).count(&changes) { done in
+                target.advance(by: commitCount * done / total - reported)
+                reported = commitCount * done / total
+            }
+        }
+        target.advance(by: commitCount - reported)
+    }
+
+    private func save(_ listed: ArraySlice<(commit: Commit, changes: Range<Int>?)>, changes: [RawChange]) throws {
+        let commits = listed.map { commit, range in
+            var commit = commit
+            commit.changes = range.map { summary(of: changes[$0]) }
+            return commit
+        }
+        try target.save(commits.filter { clone.boundary[$0.hash] == nil }, as: clone.reading)
+        try target.save(commits.filter { clone.boundary[$0.hash] != nil }, as: .provisional)
+    }
+
+    private var command: [String] {
+        let listing = [
+            "diff-tree", "--always", "-r", "--root", "--raw", "--ignore-submodules=none", "--no-ext-diff",
+            "--no-textconv", "-l1000",
+        ]
+        switch clone.omission {
+        case .nothing: return listing + ["-M"]
+        case .blobs: return listing + ["-M100%"]
+        case .trees: return ["log", "--no-walk=unsorted", "--no-color"]
+        }
+    }
+
+    private func summary(of changes: ArraySlice<RawChange>) -> Changes {
+        let files = changes.map(\.file)
+        guard clone.omission != .nothing, !changes.isEmpty else { return Changes(counted: files) }
+        // Without contents, a file that was added and one that was deleted may or may not be one rename.
+        let mayHoldRename = changes.contains { $0.old == nil } && changes.contains { $0.new == nil }
+        return Changes(files: files, fileCount: mayHoldRename ? nil : files.count, additions: nil, deletions: nil)
+    }
+}
+
+extension [CommitHash] {
+    var asLines: [UInt8] {
+        let buffer = TextBuffer()
+        for hash in self {
+            buffer.append(hash.description)
+            buffer.append(byte: .newline)
+        }
+        return [UInt8](buffer.bytes)
+    }
+}

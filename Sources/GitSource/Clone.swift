@@ -1,0 +1,144 @@
+import Bytes
+import Commits
+import Diagnostics
+import Platform
+
+/// A repository on this machine: where it is, what it is known by, and what it lacks.
+package struct Clone: Sendable {
+    /// Which objects a partial clone was made without.
+    enum Omission: String {
+        case nothing, blobs, trees
+    }
+
+    let git: Git
+    package let workTree: String?
+    /// True when the path that was given lies below the top of the work tree.
+    package let isSubfolder: Bool
+    package let identity: RepositoryIdentity
+    let references: References
+    /// The real parents of the commits at which a shallow clone is cut off.
+    private(set) var boundary: [CommitHash: [CommitHash]] = [:]
+    private(set) var omission = Omission.nothing
+    private let grafts: String
+
+    package var isShallow: Bool { !boundary.isEmpty }
+
+    package var lacksContents: Bool { omission != .nothing }
+
+    /// `identity` is for a mirror, which is known by the URL that it mirrors.
+    package init(at path: String, git: Git, identity: RepositoryIdentity? = nil) throws {
+        let (output, ending) = try git.in(path).attempt([
+            "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--is-inside-work-tree",
+            "--show-cdup",
+        ])
+        let answers = output.lines.map(\.text)
+        guard ending.succeeded, answers.count > 3 else { throw Self.refusal(of: path, ending.errorLines) }
+        let (gitDirectory, commonDirectory, isInWorkTree) = (answers[0], answers[1], answers[2] == "true")
+        let reader = git.reading(gitDirectory: gitDirectory)
+        let settings = Background { try Self.settings(reader) }
+        self.git = reader
+        workTree = isInWorkTree ? Files.resolve(Files.join(path, answers[3])) : nil
+        isSubfolder = isInWorkTree && !answers[3].isEmpty
+        references = try References(reader)
+        self.identity = try identity ?? Self.identity(settings: settings.value(), commonDirectory: commonDirectory)
+
+        func contents(_ name: String) throws -> String {
+            Files.exists("\(commonDirectory)/\(name)")
+                ? try Files.bytes(at: "\(commonDirectory)/\(name)")[...].text : ""
+        }
+        grafts = try contents("info/grafts")
+        try findBoundary(among: contents("shallow").bytes.lines.compactMap(CommitHash.init))
+        try findOmission(settings: settings.value())
+    }
+
+    /// Changes when git would show stored commits differently.
+    var reading: Reading { Reading(value: Digest(of: [grafts, omission.rawValue] + references.replacements).value) }
+
+    /// Changes when a branch, a tag or the mailmap does.
+    package var stamp: String { references.stamp + Files.stamp(of: (workTree ?? "") + "/.mailmap") }
+
+    /// The commit that git takes `revision` to mean.
+    package func commit(named revision: String) throws -> CommitHash? {
+        let (output, _) = try git.attempt([
+            "rev-parse", "--quiet", "--verify", "--end-of-options", revision + "^{commit}",
+        ])
+        return CommitHash(output.trimmed)
+    }
+
+    package var tagNames: [String] { Array(references.tags.keys) }
+
+    /// The work tree's `.mailmap`, or else the one at `tip`.
+    func mailmap(at tip: CommitHash?) throws -> String {
+        // Like git, do not follow a link, which could point at any file of the machine.
+        if let path = workTree.map({ $0 + "/.mailmap" }), Files.isRegular(path), !Files.isLink(path) {
+            let text = try Files.bytes(at: path)[...].text
+            return text.contains(byte: 0) ? try Files.text(at: path) : text
+        }
+        guard let tip else { return "" }
+        return try git.attempt(["cat-file", "blob", "\(tip):.mailmap"]).output.text
+    }
+
+    private mutating func findBoundary(among hashes: [CommitHash]) throws {
+        guard !hashes.isEmpty else { return }
+        let reader = try ObjectReader(hashes, git: git)
+        let object = ObjectReader.Object()
+        for hash in hashes {
+            try reader.readNext(into: object)
+            let headers = Array(object.content)[...].lines.prefix { !$0.isEmpty }
+            let parents = headers.filter { $0.has("parent ", at: $0.startIndex) }.compactMap {
+                CommitHash($0.dropFirst(7))
+            }
+            if !parents.isEmpty { boundary[hash] = parents }
+        }
+    }
+
+    private mutating func findOmission(settings: [(key: String, value: String)]) throws {
+        guard settings.contains(where: { $0.key.hasSuffix(".promisor") || $0.key == "extensions.partialclone" }) else {
+            return
+        }
+        // A filter that left nothing out, or whose gaps were fetched since, makes a clone like any other.
+        let listing = try git.lines(["rev-list", "--objects", "--quiet", "--missing=print", "--all"])
+        guard listing.contains(where: { $0.first == .ascii("?") }) else { return }
+        omission = settings.contains { $0.key.hasSuffix("filter") && $0.value.contains("tree:") } ? .trees : .blobs
+    }
+
+    private static func settings(_ git: Git) throws -> [(key: String, value: String)] {
+        let pattern = #"^(remote\..*\.(url|promisor|partialclonefilter)|extensions\.partialclone)$"#
+        return try git.attempt(["config", "--null", "--get-regexp", pattern]).output.split(separator: 0).map { entry in
+            let key = entry.prefix { $0 != .newline }
+            return (key.text, entry[key.endIndex...].dropFirst().text)
+        }
+    }
+
+    private static func identity(settings: [(key: String, value: String)], commonDirectory: String)
+        -> RepositoryIdentity
+    {
+        let urls = settings.filter { $0.key.hasSuffix(".url") }
+        let address = (urls.first { $0.key == "remote.origin.url" } ?? urls.first)?.value
+        if let remote = address.flatMap(Remote.init) { return RepositoryIdentity(remote) }
+        let folder = project(at: commonDirectory)
+        let origin = address.map {
+            project(at: Files.resolve(Files.join(folder, String($0.trimmingPrefix("file://")))))
+        }
+        return RepositoryIdentity(key: origin ?? folder, fullName: folder, forge: nil)
+    }
+
+    /// The path without the `.git` that a bare or inner git directory ends in.
+    static func project(at path: String) -> String {
+        Files.name(of: path) == ".git"
+            ? Files.parent(of: path) : path.hasSuffix(".git") ? String(path.dropLast(4)) : path
+    }
+
+    private static func refusal(of path: String, _ words: [String]) -> Failure {
+        let shown = path == "." ? "the current folder" : path
+        let remedy = "Run commitreport inside a clone, or name one: commitreport build path/to/clone"
+        guard Files.isFolder(path) else {
+            return Failure(
+                Files.exists(path) ? "\(path) is not a folder" : "there is no folder \(path)", remedy: remedy)
+        }
+        return words.first?.contains("not a git repository") == true
+            ? Failure("\(shown) is not a git repository", remedy: remedy)
+            : Failure(
+                "git refuses to read \(shown)", excerpt: words, remedy: "Follow git's advice above, then run again.")
+    }
+}

@@ -1,0 +1,75 @@
+import Bytes
+import Commits
+import Diagnostics
+import Platform
+
+/// A clone's branches and tags at one moment.
+struct References: Sendable {
+    /// By full name. A detached `HEAD` is a branch of its own.
+    private(set) var branches: [String: CommitHash] = [:]
+    /// What each tag finally points at, which need not be a commit.
+    private(set) var tags: [String: CommitHash] = [:]
+    private(set) var replacements: [String] = []
+    private let headName: String
+    let stamp: String
+
+    init(_ git: Git) throws {
+        let symbolic = Background { try git.attempt(["symbolic-ref", "--quiet", "HEAD"]).output.trimmed.text }
+        // It fails, silently, when there is nothing to show.
+        let (listing, ending) = try git.attempt(["show-ref", "--head", "--dereference"])
+        guard ending.succeeded || ending.errorLines.isEmpty else {
+            throw Git.failure(of: "show-ref", ending.errorLines)
+        }
+        headName = try symbolic.value().isEmpty ? "HEAD" : symbolic.value()
+        stamp = Digest(of: [listing.text, headName]).tag
+        for line in listing.lines {
+            guard let space = line.firstIndex(of: .space), let hash = CommitHash(line[..<space]) else { continue }
+            let name = line[(space + 1)...]
+            func isUnder(_ prefix: StaticString) -> Bool { name.has(prefix, at: name.startIndex) }
+            if isUnder("refs/tags/") {
+                tags[name.dropFirst(10).prefix { $0 != .ascii("^") }.text] = hash
+            } else if isUnder("refs/replace/") {
+                replacements.append(line.text)
+            } else if name.text == headName || isUnder("refs/heads/") || isUnder("refs/remotes/") {
+                branches[name.text] = hash
+            }
+        }
+    }
+
+    /// `resolve` is asked about a name that is no branch or tag.
+    func tips(for selection: BranchSelection, resolve: (String) throws -> CommitHash?) throws -> [String: CommitHash] {
+        switch selection {
+        case .all: return branches
+        case .head, .named("HEAD"): return try headTip()
+        case .named(let name):
+            let spellings = [name, "refs/heads/" + name, "refs/remotes/" + name, "refs/remotes/origin/" + name]
+            if let full = spellings.first(where: { branches[$0] != nil }) { return branches.filter { $0.key == full } }
+            if let hash = try resolve(name) { return [tags[name] == nil ? name : "refs/tags/" + name: hash] }
+            let known = branches.keys.map(Self.shortName) + tags.keys
+            throw Failure.usage(
+                "there is no branch '\(name)'",
+                remedy: known.isEmpty ? "Leave out --branch." : Suggestion.question(for: name, among: known))
+        }
+    }
+
+    var head: CommitHash? { branches[headName] }
+
+    /// Every name under which tips may have been stored and that still exists.
+    var names: Set<String> { Set(branches.keys).union(tags.keys.map { "refs/tags/" + $0 }) }
+
+    private func headTip() throws -> [String: CommitHash] {
+        if let head = branches[headName] { return [headName: head] }
+        // HEAD names a branch with no commits. That means an empty repository only if there is no other branch.
+        let local = branches.filter { $0.key.hasPrefix("refs/heads/") }
+        let candidates = local.isEmpty ? branches : local
+        guard Set(candidates.values).count > 1 else { return candidates }
+        throw Failure.usage(
+            "HEAD names the branch '\(Self.shortName(headName))', which has no commits",
+            remedy: "Pass --all-branches, or --branch with one of: "
+                + candidates.keys.map(Self.shortName).sorted().prefix(8).joined(separator: ", "))
+    }
+
+    private static func shortName(_ name: String) -> String {
+        String(name.trimmingPrefix("refs/heads/").trimmingPrefix("refs/remotes/"))
+    }
+}

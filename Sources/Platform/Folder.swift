@@ -1,0 +1,98 @@
+import Bytes
+import Diagnostics
+import Foundation
+
+/// An open folder. Its methods take plain file names and never follow a symbolic link out of it.
+package final class Folder: Sendable {
+    package enum Entry: Equatable, Sendable {
+        case missing
+        case file(size: Int)
+        case folder
+        /// A symbolic link, pipe or device.
+        case other
+    }
+
+    private static let draftPrefix = ".commitreport-draft-"
+    private let file: OpenFile
+
+    package var path: String { file.name }
+
+    /// Opens the folder at `path`, creating it and its parents if need be.
+    package convenience init(creating path: String) throws {
+        try Files.createFolder(path)
+        self.init(try OpenFile(path: path, flags: O_RDONLY | O_DIRECTORY))
+    }
+
+    private init(_ file: OpenFile) { self.file = file }
+
+    package func lock(waiting: () -> Void) throws { try file.lock(waiting: waiting) }
+
+    package func entry(_ name: String) -> Entry {
+        var status = stat()
+        guard fstatat(file.descriptor, name, &status, AT_SYMLINK_NOFOLLOW) == 0 else { return .missing }
+        switch status.st_mode & S_IFMT {
+        case S_IFREG: return .file(size: Int(status.st_size))
+        case S_IFDIR: return .folder
+        default: return .other
+        }
+    }
+
+    /// Opens a folder inside this one, creating it if need be.
+    package func subfolder(_ name: String) throws -> Folder {
+        if mkdirat(file.descriptor, name, 0o777) != 0, errno != EEXIST { throw failure("create", name) }
+        return Folder(try open(name, flags: O_RDONLY | O_DIRECTORY))
+    }
+
+    package func contents(of name: String) throws -> [UInt8] { try open(name, flags: O_RDONLY).readToEnd() }
+
+    /// Gives `name` the contents that `write` produces. Readers see the old file or the new one, never half of one,
+    /// and a file that already has those contents is left untouched.
+    package func replace(_ name: String, write: (OpenFile) throws -> Void) throws {
+        let draft = Self.draftPrefix + Digest(of: [name]).tag
+        do {
+            try write(try open(draft, flags: O_WRONLY | O_CREAT | O_TRUNC, shownAs: name))
+            if case .file(let size) = entry(name), entry(draft) == .file(size: size), try areSame(draft, name) {
+                return try remove(draft)
+            }
+            guard renameat(file.descriptor, draft, file.descriptor, name) == 0 else { throw failure("write", name) }
+        } catch {
+            try? remove(draft)
+            throw error
+        }
+    }
+
+    package func replace(_ name: String, with buffer: TextBuffer) throws {
+        try replace(name) { try buffer.withBytes($0.write) }
+    }
+
+    package func remove(_ name: String) throws {
+        if unlinkat(file.descriptor, name, 0) != 0, errno != ENOENT { throw failure("delete", name) }
+    }
+
+    package func removeSubfolderIfEmpty(_ name: String) { unlinkat(file.descriptor, name, AT_REMOVEDIR) }
+
+    /// Deletes what a killed run left half written. Call it while holding the lock.
+    package func removeDrafts() throws {
+        for name in Files.names(in: path) where name.hasPrefix(Self.draftPrefix) { try remove(name) }
+    }
+
+    private func areSame(_ first: String, _ second: String) throws -> Bool {
+        let files = try [first, second].map { try open($0, flags: O_RDONLY) }
+        var blocks = [[UInt8]](repeating: [UInt8](repeating: 0, count: 1 << 16), count: 2)
+        while true {
+            let counts = try (0..<2).map { side in try blocks[side].withUnsafeMutableBytes(files[side].read) }
+            guard counts[0] == counts[1], memcmp(blocks[0], blocks[1], counts[0]) == 0 else { return false }
+            if counts[0] == 0 { return true }
+        }
+    }
+
+    private func open(_ name: String, flags: Int32, shownAs shown: String? = nil) throws -> OpenFile {
+        let descriptor = openat(file.descriptor, name, flags | O_NOFOLLOW | O_CLOEXEC, 0o666)
+        guard descriptor >= 0 else { throw failure(flags & O_CREAT == 0 ? "open" : "write", shown ?? name) }
+        return OpenFile(descriptor: descriptor, name: path + "/" + (shown ?? name))
+    }
+
+    private func failure(_ action: String, _ name: String, code: Int32 = errno) -> Failure {
+        .system(action, path + "/" + name, code: code)
+    }
+}

@@ -1,0 +1,133 @@
+import Diagnostics
+import Foundation
+import Synchronization
+
+/// A running program. Foundation's `Process` takes about 50 ms to notice an exit, which a nightly run cannot spare.
+package final class Subprocess {
+    package struct Ending: Sendable {
+        package let succeeded: Bool
+        package let errorLines: [String]
+    }
+
+    package struct NotInstalled: Error {}
+
+    private static let running = Mutex<Set<pid_t>>([])
+
+    package let output: OpenFile
+    private let identifier: pid_t
+    private let errors: Background<[UInt8]>
+    private var hasEnded = false
+
+    /// Starts the program. Its input is fed and its errors are drained meanwhile, so that no pipe can fill up.
+    package init(_ arguments: [String], environment: [String: String], input: [UInt8] = []) throws {
+        // Under the lock, no other thread can spawn between our creating a pipe and marking it close-on-exec.
+        let (identifier, toInput, fromOutput, fromErrors) = try Self.running.withLock { running in
+            let (input, output, errors) = try (Self.pipe(), Self.pipe(), Self.pipe())
+            let identifier = try Self.spawn(arguments, environment, [input.reading, output.writing, errors.writing])
+            running.insert(identifier)
+            return (identifier, input.writing, output.reading, errors.reading)
+        }
+        self.identifier = identifier
+        output = fromOutput
+        errors = Background { try fromErrors.readToEnd() }
+        if !input.isEmpty {
+            let pending = Mutex<OpenFile?>(toInput)
+            _ = Background { try input.withUnsafeBytes { bytes in try pending.withLock { $0.take() }?.write(bytes) } }
+        }
+    }
+
+    deinit {
+        guard !hasEnded else { return }
+        kill(identifier, SIGKILL)
+        _ = wait()
+    }
+
+    /// Lets the program run far ahead of its reader, which saves most context switches on bulk output.
+    package func widenOutput() {
+        #if os(Linux)
+            let setPipeSize: Int32 = 1031
+            _ = fcntl(output.descriptor, setPipeSize, 1 << 20)
+        #endif
+    }
+
+    package func wait() -> Ending {
+        var status: Int32 = 0
+        while waitpid(identifier, &status, 0) < 0, errno == EINTR {}
+        hasEnded = true
+        Self.running.withLock { _ = $0.remove(identifier) }
+        let text = String(decoding: (try? errors.value()) ?? [], as: UTF8.self)
+        var lines = text.split(whereSeparator: \.isNewline).map(String.init)
+        if status & 0x7F != 0 { lines.append("ended by signal \(status & 0x7F)") }
+        return Ending(succeeded: status == 0, errorLines: lines)
+    }
+
+    /// Makes an interrupt end our children with us, and makes a closed pipe or a full quota an error, not a signal.
+    /// Call it before any thread starts, since threads inherit the signals that it blocks.
+    package static func handleSignals() {
+        signal(SIGPIPE, SIG_IGN)
+        signal(SIGXFSZ, SIG_IGN)
+        var interrupts = signalSet([SIGINT, SIGTERM])
+        pthread_sigmask(SIG_BLOCK, &interrupts, nil)
+        _ = Background {
+            var (interrupts, number) = (signalSet([SIGINT, SIGTERM]), Int32(0))
+            while sigwait(&interrupts, &number) != 0 {}
+            // The lock is never released, so that no further child can start.
+            running.withLock { children in
+                for child in children { kill(child, SIGTERM) }
+                signal(number, SIG_DFL)
+                pthread_sigmask(SIG_UNBLOCK, &interrupts, nil)
+                raise(number)
+            }
+        }
+    }
+
+    private static func signalSet(_ numbers: [Int32]) -> sigset_t {
+        var set = sigset_t()
+        sigemptyset(&set)
+        for number in numbers { sigaddset(&set, number) }
+        return set
+    }
+
+    private static func pipe() throws -> (reading: OpenFile, writing: OpenFile) {
+        var ends: [Int32] = [0, 0]
+        guard Foundation.pipe(&ends) == 0 else { throw Failure.system("create", "a pipe") }
+        for end in ends { _ = fcntl(end, F_SETFD, FD_CLOEXEC) }
+        return (OpenFile(descriptor: ends[0], name: "a pipe"), OpenFile(descriptor: ends[1], name: "a pipe"))
+    }
+
+    private static func spawn(_ arguments: [String], _ environment: [String: String], _ streams: [OpenFile]) throws
+        -> pid_t
+    {
+        #if canImport(Darwin)
+            var (actions, attributes): (posix_spawn_file_actions_t?, posix_spawnattr_t?) = (nil, nil)
+        #else
+            var (actions, attributes) = (posix_spawn_file_actions_t(), posix_spawnattr_t())
+        #endif
+        posix_spawn_file_actions_init(&actions)
+        posix_spawnattr_init(&attributes)
+        let argumentList = arguments.map { strdup($0) }
+        let variableList = environment.map { strdup("\($0)=\($1)") }
+        defer {
+            posix_spawn_file_actions_destroy(&actions)
+            posix_spawnattr_destroy(&attributes)
+            for string in argumentList + variableList { free(string) }
+            withExtendedLifetime(streams) {}
+        }
+        for (number, stream) in streams.enumerated() {
+            posix_spawn_file_actions_adddup2(&actions, stream.descriptor, Int32(number))
+        }
+        // Children would otherwise inherit the signals that we ignore or block.
+        var (restored, blocked) = (signalSet([SIGPIPE, SIGXFSZ, SIGINT, SIGTERM]), signalSet([]))
+        posix_spawnattr_setsigdefault(&attributes, &restored)
+        posix_spawnattr_setsigmask(&attributes, &blocked)
+        posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK))
+
+        var identifier: pid_t = 0
+        let program = arguments.first ?? ""
+        switch posix_spawnp(&identifier, program, &actions, &attributes, argumentList + [nil], variableList + [nil]) {
+        case 0: return identifier
+        case ENOENT: throw NotInstalled()
+        case let code: throw Failure.system("run", program, code: code)
+        }
+    }
+}

@@ -1,0 +1,83 @@
+import Bytes
+
+/// Finds what plain text refers to: URLs, `#123` and known hashes.
+package struct Links {
+    /// Followed by a number, what `#123` means.
+    private let issuePrefix: String?
+    /// The address for each known hash, by its spelling in lower case.
+    private let hashes: [String: String]
+
+    package init(issuePrefix: String? = nil, hashes: [String: String] = [:]) {
+        self.issuePrefix = issuePrefix
+        self.hashes = hashes
+    }
+
+    /// Writes the text as HTML. In code, `#1` is more likely a stack frame or a colour than an issue.
+    /// With `rest`, the text between links becomes a link to that address.
+    func write(_ text: ArraySlice<UInt8>, isCode: Bool, rest: String? = nil, to output: TextBuffer) {
+        func write(_ part: ArraySlice<UInt8>, linkingTo address: String?, isForeign: Bool = false) {
+            guard let address, part.contains(where: { $0.isAlphanumeric || $0 >= 0x80 }) else {
+                return output.append(part, escaping: .html)
+            }
+            Self.open(address, isForeign: isForeign, in: output)
+            output.append(part, escaping: .html)
+            output.append("</a>")
+        }
+        var written = text.startIndex
+        if !hashes.isEmpty
+            || [.ascii(":"), .ascii("#")].contains(where: { text.position(of: $0, from: written) != nil })
+        {
+            var index = written
+            while index < text.endIndex {
+                guard let (end, address, isURL) = link(in: text, at: index, isCode: isCode) else {
+                    index = max(index + 1, text.skipping(from: index, while: \.isAlphanumeric))
+                    continue
+                }
+                write(text[written..<index], linkingTo: rest)
+                write(text[index..<end], linkingTo: address, isForeign: isURL)
+                (written, index) = (end, end)
+            }
+        }
+        write(text[written...], linkingTo: rest)
+    }
+
+    /// A link that a message's author chose gets no endorsement from the site.
+    static func open(_ address: String, isForeign: Bool, in output: TextBuffer) {
+        output.append("<a href=\"")
+        output.append(address, escaping: .html)
+        output.append(isForeign ? "\" rel=\"nofollow\">" : "\">")
+    }
+
+    @inline(__always) private func link(in text: ArraySlice<UInt8>, at start: Int, isCode: Bool) -> (
+        end: Int, address: String, isURL: Bool
+    )? {
+        let first = text[start]
+        if first == .ascii("h"), text.has("https://", at: start) || text.has("http://", at: start) {
+            let url = Self.url(in: text, at: start)
+            return url.count > 8 ? (url.endIndex, url.text, true) : nil
+        }
+        if first == .ascii("#"), let issuePrefix, !isCode {
+            let (before, end) = (text[padded: start - 1], text.skipping(from: start + 1, while: \.isDigit))
+            guard end > start + 1, text[start + 1] != .ascii("0"), !text[padded: end].isAlphanumeric,
+                !before.isAlphanumeric,
+                !before.isOne(of: "&/")
+            else { return nil }
+            return (end, issuePrefix + text[(start + 1)..<end].text, false)
+        }
+        guard !hashes.isEmpty, first.isHexDigit, case let end = text.skipping(from: start, while: \.isAlphanumeric),
+            end - start >= 7
+        else { return nil }
+        return hashes[text[start..<end].text.lowercased()].map { (end, $0, false) }
+    }
+
+    /// Up to a space or a bracket that the URL did not open, without the sentence's punctuation.
+    private static func url(in text: ArraySlice<UInt8>, at start: Int) -> ArraySlice<UInt8> {
+        var depth = 0
+        var url = text[start...].prefix { byte in
+            depth += byte.isOne(of: "([") ? 1 : byte.isOne(of: ")]") ? -1 : 0
+            return byte > .space && byte < 0xE0 && depth >= 0 && !byte.isOne(of: "<>\"`")
+        }
+        while url.last?.isOne(of: ".,;:!?'*") == true { url.removeLast() }
+        return url
+    }
+}

@@ -1,0 +1,145 @@
+import CSQLite
+import Diagnostics
+
+/// An open database, for one thread at a time.
+package final class Connection {
+    private final class Function {
+        unowned let connection: Connection
+        let body: ([SQLValue]) throws -> SQLValue
+
+        init(connection: Connection, body: @escaping ([SQLValue]) throws -> SQLValue) {
+            self.connection = connection
+            self.body = body
+        }
+    }
+
+    /// Counting allocations takes a global lock in each of them.
+    private static let configured = csqlite_disable_memory_statistics()
+
+    package let path: String
+    /// Sees each statement as it is prepared.
+    package var trace: ((SQL) -> Void)?
+    private var handle: OpaquePointer?
+    private var functions: [Function] = []
+    private var functionError: (any Error)?
+
+    package init(path: String, creating: Bool = true) throws {
+        _ = Self.configured
+        self.path = path
+        let flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (creating ? SQLITE_OPEN_CREATE : 0)
+        // A relative path that starts with "file:" would be read as a URI.
+        let name = path == ":memory:" || path.hasPrefix("/") ? path : "./" + path
+        guard sqlite3_open_v2(name, &handle, flags, nil) == SQLITE_OK else { throw failure(running: "opening") }
+        sqlite3_busy_timeout(handle, 120_000)
+        for option in [SQLITE_DBCONFIG_DQS_DML, SQLITE_DBCONFIG_DQS_DDL, SQLITE_DBCONFIG_TRUSTED_SCHEMA] {
+            csqlite_set_flag(handle, option, 0)
+        }
+    }
+
+    deinit { sqlite3_close_v2(handle) }
+
+    /// Rows that the last statement changed.
+    package var changeCount: Int { Int(sqlite3_changes(handle)) }
+
+    package var lastInsertedID: Int { Int(sqlite3_last_insert_rowid(handle)) }
+
+    /// Prepares `sql` with its values bound.
+    package func prepare(_ sql: SQL) throws -> Statement {
+        trace?(sql)
+        var prepared: OpaquePointer?
+        guard sqlite3_prepare_v2(handle, sql.text, -1, &prepared, nil) == SQLITE_OK, let prepared else {
+            throw failure(running: sql.text)
+        }
+        let statement = Statement(handle: prepared, connection: self)
+        try statement.start(with: sql.values)
+        return statement
+    }
+
+    /// Runs statements that have no values.
+    package func execute(_ script: String) throws {
+        guard sqlite3_exec(handle, script, nil, nil, nil) == SQLITE_OK else { throw failure(running: script) }
+    }
+
+    package func run(_ sql: SQL) throws { try forEachRow(sql) { _ in } }
+
+    package func forEachRow(_ sql: SQL, _ body: (Statement) throws -> Void) throws {
+        let statement = try prepare(sql)
+        while try statement.step() { try body(statement) }
+    }
+
+    package func rows<Row>(_ sql: SQL, _ read: (Statement) throws -> Row) throws -> [Row] {
+        var rows: [Row] = []
+        try forEachRow(sql) { rows.append(try read($0)) }
+        return rows
+    }
+
+    package func dictionary<Key: Hashable, Value>(_ sql: SQL, _ read: (Statement) throws -> (Key, Value)) throws
+        -> [Key: Value]
+    {
+        Dictionary(try rows(sql, read)) { first, _ in first }
+    }
+
+    /// The first column of the first row.
+    package func int(_ sql: SQL) throws -> Int? { try rows(sql) { $0.optionalInt() }.first ?? nil }
+
+    package func exists(_ query: SQL) throws -> Bool { try int("SELECT EXISTS (\(query))") == 1 }
+
+    /// Runs `body` on one snapshot, and keeps its writes only if it returns.
+    package func transaction<Result>(writing: Bool = true, _ body: () throws -> Result) throws -> Result {
+        try execute(writing ? "BEGIN IMMEDIATE" : "BEGIN")
+        do {
+            let result = try body()
+            try execute("COMMIT")
+            return result
+        } catch {
+            try? execute("ROLLBACK")
+            throw error
+        }
+    }
+
+    /// Makes `body` callable from SQL. What it throws comes out of the statement that called it.
+    package func define(_ name: String, arity: Int, _ body: @escaping ([SQLValue]) throws -> SQLValue) throws {
+        let function = Function(connection: self, body: body)
+        functions.append(function)
+        let code = sqlite3_create_function(
+            handle, name, Int32(arity), SQLITE_UTF8 | SQLITE_DETERMINISTIC,
+            Unmanaged.passUnretained(function).toOpaque(),
+            { context, count, arguments in
+                let function = Unmanaged<Function>.fromOpaque(sqlite3_user_data(context)).takeUnretainedValue()
+                do {
+                    try function.body((0..<Int(count)).map { SQLValue(arguments?[$0]) }).setAsResult(of: context)
+                } catch {
+                    function.connection.functionError = error
+                    sqlite3_result_error(context, "", 0)
+                }
+            }, nil, nil)
+        guard code == SQLITE_OK else { throw failure(running: "defining \(name)") }
+    }
+
+    package static func damaged(_ path: String, _ detail: String) -> Failure {
+        Failure(
+            "\(path) is damaged, or is not a commitreport store (\(detail))",
+            remedy: "Choose another --store, or move this file away; the next run then syncs from the start.")
+    }
+
+    func failure(running sql: String) -> any Error {
+        if let error = functionError.take() { return error }
+        let message = String(cString: sqlite3_errmsg(handle))
+        switch sqlite3_errcode(handle) & 0xFF {
+        case SQLITE_CORRUPT, SQLITE_NOTADB:
+            return Self.damaged(path, message)
+        case SQLITE_BUSY, SQLITE_LOCKED:
+            return Failure("\(path) is locked by another program", remedy: "Run again when it ends.", kind: .temporary)
+        case SQLITE_FULL, SQLITE_IOERR:
+            return Failure(
+                "cannot use \(path): \(message)", remedy: "Free some disk space, then run the same command again.")
+        case SQLITE_CANTOPEN, SQLITE_READONLY, SQLITE_PERM:
+            return Failure(
+                "cannot open \(path): \(message)", remedy: "Give --store a file in a folder that you can write to.")
+        default:
+            return Failure(
+                "\(path): \(message)", excerpt: [String(sql.prefix(400))],
+                remedy: "If another program changed the store, move it away and sync again. Otherwise report a bug.")
+        }
+    }
+}

@@ -1,0 +1,56 @@
+import Bytes
+import Commits
+import Rendering
+
+/// Where pages live. An address depends only on what the page is about, so it never changes when others arrive.
+enum Address {
+    static let folders = ["authors", "days", "releases", "reports", "repositories", "search", "weeks"]
+    static let topFiles = [
+        "index.html", "activity.html", "files.html", "search.html", "feed.xml", "badge.svg", "icon.svg", "style.css",
+        "site.js",
+        "search.js",
+    ]
+    static let unreleased = "releases/unreleased.html"
+
+    static func index(of folder: String) -> String { folder + "/index.html" }
+
+    static func day(_ day: Day?) -> String { "days/\(day?.description ?? "undated").html" }
+
+    static func week(of day: Day) -> String { "weeks/\(day.week).html" }
+
+    static func author(_ name: String) -> String { "authors/\(slug(name, distinguishedBy: [name])).html" }
+
+    static func release(_ name: String, of repository: RepositoryIdentity) -> String {
+        "releases/\(slug(name, distinguishedBy: [name, stableName(of: repository)])).html"
+    }
+
+    static func repository(_ repository: RepositoryIdentity, shownAs name: String) -> String {
+        "repositories/\(slug(repository.name, distinguishedBy: [repository.forge == nil ? name : repository.key])).html"
+    }
+
+    static func report(_ title: String) -> String { "reports/\(slug(title, distinguishedBy: [title])).html" }
+
+    /// `days/2026-08-21.2.html` for part 2 of `days/2026-08-21.html`.
+    static func part(_ part: String, of address: String) -> String { "\(address.dropLast(5)).\(part).html" }
+
+    /// Whether a site could have a file there.
+    static func isOurs(_ path: ArraySlice<UInt8>) -> Bool {
+        guard let slash = path.firstIndex(of: .ascii("/")) else { return topFiles.contains(path.text) }
+        let name = path[(slash + 1)...]
+        return folders.contains(path[..<slash].text) && name.first?.isAlphanumeric == true
+            && name.allSatisfy { $0.isAlphanumeric || $0.isOne(of: "-.") }
+            && (name.has(".html", at: name.endIndex - 5) || name.has(".js", at: name.endIndex - 3))
+    }
+
+    /// A path on this machine must not shape a published address.
+    private static func stableName(of repository: RepositoryIdentity) -> String {
+        repository.key.hasPrefix("/") ? repository.name : repository.key
+    }
+
+    /// Plain letters for people to read, and a digest that keeps apart names which differ only in case or script.
+    private static func slug(_ name: String, distinguishedBy parts: [String]) -> String {
+        let words = name.maskingAddresses.folded(.all).bytes.split { !$0.isAlphanumeric }
+        let readable = ArraySlice(words.joined(separator: [.ascii("-")]).prefix(40)).text
+        return readable + (readable.isEmpty || readable.hasSuffix("-") ? "" : "-") + Digest(of: parts).tag
+    }
+}

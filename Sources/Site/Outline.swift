@@ -1,0 +1,165 @@
+import Bytes
+import CommitStore
+import Commits
+import Fetching
+import Platform
+import Synchronization
+
+/// The numbers of every selected commit, from which pages are planned. Text is fetched only for a page that is rendered.
+/// Pages name commits by their index in `commits`.
+final class Outline: Sendable {
+    let snapshot: Snapshot
+    /// Newest first.
+    let commits: [CommitSummary]
+    let days: [Day?]
+    let arrangement: Arrangement
+    /// Those with a page, A to Z.
+    let people: [Person]
+    /// Those with a selected commit, newest first.
+    let releases: [Release]
+    let repositories: [Repository]
+    let coauthors: [Int: [(person: Person, email: String)]]
+    /// For each commit, the addresses of the selected commits that its message names.
+    let mentions: [Int: [String: String]]
+
+    private let positions: CommitPositions
+    private let digests: [Int]
+    private let peopleByID: [Int32: Person]
+    private let releasesByID: [Int32: Release]
+    private let repositoriesByID: [Int32: Repository]
+    private let cachedChanges = Mutex<FileChanges?>(nil)
+
+    init(_ results: FetchResults, of plan: FetchPlan, in snapshot: Snapshot) throws {
+        self.snapshot = snapshot
+        let newestFirst = try plan.isInUsualOrder ? results.ids : snapshot.newestFirst(results.ids)
+        let commits = try snapshot.summaries(of: newestFirst)
+        let (positions, days) = (CommitPositions(newestFirst), commits.map { $0.date.map(snapshot.zone.day) })
+        (self.commits, self.positions, self.days) = (commits, positions, days)
+        arrangement = Arrangement(results, of: plan, positions: positions)
+
+        let credits = try snapshot.coauthors().compactMap { credit in positions[credit.commitID].map { ($0, credit) } }
+        let authored = commits.indices.grouped { commits[$0].authorID }
+        let coauthored = Dictionary(grouping: credits, by: \.1.authorID).mapValues { $0.map(\.0).sorted() }
+        people = try snapshot.authors().filter { authored[$0.id] != nil || coauthored[$0.id] != nil }.map {
+            Person($0, commits: authored[$0.id] ?? [], coauthored: coauthored[$0.id] ?? [])
+        }
+        let peopleByID = Dictionary(people.map { ($0.record.id, $0) }) { $1 }
+        self.peopleByID = peopleByID
+        coauthors = Dictionary(grouping: credits, by: \.0).mapValues {
+            $0.compactMap { _, credit in peopleByID[credit.authorID].map { ($0, credit.email) } }
+        }
+
+        let owned = commits.indices.grouped { commits[$0].repositoryID }
+        repositories = try snapshot.repositories().map { Repository($0, commits: owned[$0.id] ?? []) }
+        let repositoriesByID = Dictionary(repositories.map { ($0.record.id, $0) }) { $1 }
+        self.repositoriesByID = repositoriesByID
+        let released = commits.indices.grouped { commits[$0].releaseID }
+        var addresses: Set<String> = []
+        releases = try snapshot.releases().compactMap { record in
+            guard let commits = released[record.id], let repository = repositoriesByID[record.repositoryID] else {
+                return nil
+            }
+            return Release(record, in: repository, commits: commits) { addresses.insert($0).inserted }
+        }
+        releasesByID = Dictionary(releases.map { ($0.record.id, $0) }) { $1 }
+
+        var mentions: [Int: [String: String]] = [:]
+        var digests = commits.map { commit -> Digest in
+            var digest = Digest()
+            digest.add(commit.digest)
+            digest.add(peopleByID[commit.committerID] != nil)
+            return digest
+        }
+        for mention in try snapshot.mentions() {
+            guard let source = positions[mention.commitID], let target = positions[mention.targetID] else { continue }
+            let address = Address.day(days[target]) + "#" + mention.targetSHA
+            mentions[source, default: [:]][mention.word] = address
+            digests[source].add(mention.word + address)
+        }
+        (self.mentions, self.digests) = (mentions, digests.map(\.value))
+    }
+
+    /// When part of a history is missing, no commit is known to be someone's first.
+    var isPartial: Bool { repositories.contains(where: \.record.isPartial) }
+
+    var all: [Int] { Array(commits.indices) }
+
+    /// Changes whenever anything that can be shown of these commits does, or their order.
+    func digest(of indices: some Sequence<Int>) -> Digest {
+        var digest = Digest()
+        for index in indices { digest.add(digests[index]) }
+        return digest
+    }
+
+    func person(_ id: Int32) -> Person? { peopleByID[id] }
+
+    func author(of index: Int) -> Person? { peopleByID[commits[index].authorID] }
+
+    func release(of index: Int) -> Release? { releasesByID[commits[index].releaseID] }
+
+    func repository(of index: Int) -> Repository? { repositoriesByID[commits[index].repositoryID] }
+
+    /// The authors whose first commit is among these, A to Z.
+    func newcomers(in indices: [Int]) -> [Person] {
+        guard !isPartial else { return [] }
+        return indices.filter { commits[$0].ordinal == 1 }.compactMap(author).filter { !$0.record.isBot }.sorted(
+            by: Person.precedes)
+    }
+
+    /// The commits of each week that has any, by its Monday, newest first.
+    var weeks: [(monday: Day, commits: [Int])] {
+        commits.indices.grouped { days[$0]?.monday }.compactMap { monday, commits in monday.map { ($0, commits) } }
+            .sorted { $0.0 > $1.0 }
+    }
+
+    func arrangement(of plan: FetchPlan) throws -> Arrangement {
+        Arrangement(try snapshot.fetch(plan), of: plan, positions: positions)
+    }
+
+    /// Read on first use, since a night may change no page that needs them.
+    func fileChanges() throws -> FileChanges {
+        try cachedChanges.withLock { cached in
+            let changes = try cached ?? FileChanges(of: positions, in: snapshot)
+            cached = changes
+            return changes
+        }
+    }
+}
+
+/// Where each commit id stands in the outline.
+struct CommitPositions: Sendable {
+    let ids: ClosedRange<Int>
+    let count: Int
+    private var positions: [Int32]
+
+    init(_ newestFirst: [Int]) {
+        ids = (newestFirst.min() ?? 0)...(newestFirst.max() ?? 0)
+        count = newestFirst.count
+        positions = Array(repeating: -1, count: ids.count)
+        for (position, id) in newestFirst.enumerated() { positions[id - ids.lowerBound] = Int32(position) }
+    }
+
+    subscript(id: Int) -> Int? {
+        guard ids.contains(id), case let position = positions[id - ids.lowerBound], position >= 0 else { return nil }
+        return Int(position)
+    }
+}
+
+extension Sequence<Int> {
+    /// Like `Dictionary(grouping:by:)`, with one look-up for each run of equal keys.
+    func grouped<Key: Hashable>(by key: (Int) -> Key) -> [Key: [Int]] {
+        var (slots, groups): ([Key: Int], [[Int]]) = ([:], [])
+        var last: (key: Key, slot: Int)?
+        for index in self {
+            let key = key(index)
+            let slot = last.flatMap { $0.key == key ? $0.slot : nil } ?? slots[key] ?? groups.count
+            if slot == groups.count {
+                slots[key] = slot
+                groups.append([])
+            }
+            groups[slot].append(index)
+            last = (key, slot)
+        }
+        return slots.mapValues { groups[$0] }
+    }
+}

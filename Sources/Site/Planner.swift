@@ -1,0 +1,97 @@
+import Bytes
+import Rendering
+
+/// A file of the site, not yet rendered.
+struct Page: Sendable {
+    let path: String
+    /// Of everything that the content depends on. A page whose fingerprint is unchanged is not rendered again.
+    let fingerprint: Int
+    let render: @Sendable (TextBuffer) throws -> Void
+}
+
+/// The variables of one kind of page.
+protocol PageContext: TemplateContext {
+    static var templateName: String { get }
+}
+
+/// Lists the site's pages. Each kind of page adds its part in an extension.
+final class Planner: Sendable {
+    /// More lines than this go on to another part, which keeps a page under 2 MB.
+    static let linesPerPart = 1500
+
+    let outline: Outline
+    let options: SiteOptions
+    let templates: TemplateSet
+    let site: SiteView
+    /// For a page that shows anything about the whole selection.
+    let everything: Digest
+    private let shared: Digest
+
+    /// `settings` covers what every page depends on, and `state` what any page does.
+    init(outline: Outline, options: SiteOptions, templates: TemplateSet, settings: Digest, state: Digest) {
+        self.outline = outline
+        self.options = options
+        self.templates = templates
+        site = SiteView(outline: outline, options: options)
+        everything = state
+        var shared = settings
+        shared.add(site.digest)
+        if templates.showsWholeHistoryTotals { shared.add(outline.snapshot.digest) }
+        self.shared = shared
+    }
+
+    /// `inputs` must cover whatever `context` reads, apart from the frame and the site's options.
+    func page<Context: PageContext>(
+        _ frame: Frame, inputs: Digest, _ context: @escaping @Sendable (Composer) throws -> Context
+    ) -> Page {
+        var inputs = inputs
+        inputs.add(frame.digest)
+        return file(frame.path, inputs: inputs) { [self] output in
+            let template = try templates.template(named: Context.templateName)
+            let composer = Composer(planner: self, root: frame.root, needsDetails: template.needsCommitDetails)
+            let stack = [TemplateValue(FrameView(frame: frame, site: site)), TemplateValue(try context(composer))]
+            // Triple braces are no way round escaping: only what we rendered ourselves is markup.
+            try template.template.render(stack, to: output) { text, _, output in
+                output.append(self.shown(text), escaping: .html)
+            }
+        }
+    }
+
+    func file(_ path: String, inputs: Digest, _ render: @escaping @Sendable (TextBuffer) throws -> Void) -> Page {
+        var fingerprint = inputs
+        fingerprint.add(shared.value)
+        return Page(path: path, fingerprint: fingerprint.value, render: render)
+    }
+
+    /// One page for each part of a list that may be long. `context` gets the part's share of `indices`.
+    func parts<Context: PageContext>(
+        _ frame: Frame, of indices: [Int], size: Int = linesPerPart, inputs: Digest,
+        _ context: @escaping @Sendable (Composer, [Int]) throws -> Context
+    ) -> [Page] {
+        let starts = Array(stride(from: 0, to: max(1, indices.count), by: size))
+        let paths = starts.indices.map { $0 == 0 ? frame.path : Address.part(String($0 + 1), of: frame.path) }
+        return starts.indices.map { number in
+            let start = starts[number]
+            return page(frame.part(at: paths[number], among: paths), inputs: inputs) {
+                try context($0, Array(indices[start...].prefix(size)))
+            }
+        }
+    }
+
+    /// A user's text as the site may show it.
+    func shown(_ text: String) -> String { options.showsEmails ? text : text.maskingAddresses }
+
+    func assetPages() -> [Page] {
+        templates.assets.map { name, text in file(name, inputs: Digest()) { $0.append(text) } }
+    }
+}
+
+/// Makes the views of one page.
+struct Composer {
+    let planner: Planner
+    /// The way from the page up to the top of the site.
+    let root: String
+    let needsDetails: Bool
+
+    var outline: Outline { planner.outline }
+}

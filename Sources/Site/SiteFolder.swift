@@ -1,0 +1,157 @@
+import Bytes
+import Diagnostics
+import Platform
+import Synchronization
+
+/// The folder that a site is published from. Only files that we wrote are ever overwritten or deleted.
+package final class SiteFolder: Sendable {
+    package struct Outcome: Sendable {
+        package let written: Int
+        package let deleted: Int
+        package let sizes: [Int]
+
+        /// The limits of common hosts that the site is past.
+        package var warnings: [String] {
+            [
+                (sizes.count > 20_000, "\(sizes.count.grouped) files; Cloudflare Pages takes 20,000 on its free plan"),
+                (sizes.count > 200_000, "\(sizes.count.grouped) files; GitLab Pages takes 200,000"),
+                (sizes.reduce(0, +) > 1_000_000_000, "over 1 GB, which is the limit of GitHub Pages and GitLab Pages"),
+                (sizes.contains { $0 > 25 << 20 }, "a file over 25 MiB, which is the limit of Cloudflare Pages"),
+            ].filter(\.0).map { "the site has \($0.1). --since makes it smaller." }
+        }
+    }
+
+    private let root: Folder
+    private let subfolders = Mutex<[String: Folder]>([:])
+
+    /// Creates the folder if need be, and keeps other runs out of it until this object ends.
+    package init(at path: String, waiting: () -> Void) throws {
+        root = try Folder(creating: path)
+        try root.lock(waiting: waiting)
+    }
+
+    /// Calls `plan` unless the folder already holds the whole site for `state`.
+    func update(to state: Digest, jobs: Int, progress: @escaping Site.Progress, plan: () throws -> [Page]) throws
+        -> Outcome
+    {
+        var manifest = try storedManifest() ?? recognizedFiles()
+        let survey = Background { [self, manifest] in
+            try manifest.entries.filter { try entry(at: $0) != .file(size: $1.size) }.map(\.key)
+        }
+        if manifest.state == state.value, try survey.value().isEmpty {
+            return Outcome(written: 0, deleted: 0, sizes: manifest.entries.values.map(\.size))
+        }
+        let pages = try plan()
+        for path in try survey.value() { manifest.entries[path] = .unknown }
+        let changed = pages.filter { manifest.entries[$0.path]?.fingerprint != $0.fingerprint }
+        for page in changed { try refuseToOverwrite(page.path, isListed: manifest.entries[page.path] != nil) }
+        let paths = pages.map(\.path)
+        let stale = Set(manifest.entries.keys).subtracting(paths).sorted()
+        if manifest.state == nil {
+            for folder in try [root] + existingSubfolders().map(subfolder) { try folder.removeDrafts() }
+        }
+
+        // The manifest claims each file before it is touched, so a run that is killed leaves none unaccounted for.
+        for path in changed.map(\.path) + stale { manifest.entries[path] = .unknown }
+        manifest.state = nil
+        try root.replace(Manifest.fileName, with: manifest.text(listing: paths + stale))
+        for (page, size) in zip(changed, try write(changed, jobs: jobs, progress: progress)) {
+            manifest.entries[page.path] = Manifest.Entry(fingerprint: page.fingerprint, size: size)
+        }
+        for path in stale {
+            manifest.entries[path] = nil
+            guard case .file = try entry(at: path), case (let folder, let name) = try place(of: path) else { continue }
+            try folder.remove(name)
+        }
+        for name in Address.folders { root.removeSubfolderIfEmpty(name) }
+        manifest.state = state.value
+        try root.replace(Manifest.fileName, with: manifest.text(listing: paths))
+        return Outcome(written: changed.count, deleted: stale.count, sizes: manifest.entries.values.map(\.size))
+    }
+
+    /// Returns their sizes.
+    private func write(_ pages: [Page], jobs: Int, progress: @escaping Site.Progress) throws -> [Int] {
+        let done = Mutex(0)
+        return try Workers.map(pages, jobs: jobs) { [self] page in
+            let content = TextBuffer()
+            try page.render(content)
+            content.append(Self.signature(for: page.path))
+            let (folder, name) = try place(of: page.path)
+            try folder.replace(name, with: content)
+            done.withLock { done in
+                done += 1
+                progress(done, pages.count)
+            }
+            return content.count
+        }
+    }
+
+    private func refuseToOverwrite(_ path: String, isListed: Bool) throws {
+        let folder = path.contains(byte: .ascii("/")) ? Files.parent(of: path) : nil
+        var obstacle = folder.flatMap { [.missing, .folder].contains(root.entry($0)) ? nil : $0 }
+        switch try entry(at: path) {
+        case .missing: break
+        case .file: if try !isListed && !isSigned(path) { obstacle = path }
+        case .folder, .other: obstacle = path
+        }
+        guard let obstacle else { return }
+        throw Failure(
+            "\(Files.join(root.path, obstacle)) is in the way, and commitreport did not write it",
+            remedy: "Move it away, or give --output another folder.")
+    }
+
+    private func storedManifest() throws -> Manifest? {
+        guard case .file = root.entry(Manifest.fileName) else { return nil }
+        return Manifest(try root.contents(of: Manifest.fileName)[...])
+    }
+
+    /// Copying a site often drops its dot files, so each file also says that it is ours.
+    private func recognizedFiles() throws -> Manifest {
+        var manifest = Manifest()
+        let inner = existingSubfolders().flatMap { name in
+            Files.names(in: Files.join(root.path, name)).map { "\(name)/\($0)" }
+        }
+        for path in Address.topFiles + inner where try Address.isOurs(path.bytes) && isSigned(path) {
+            manifest.entries[path] = .unknown
+        }
+        return manifest
+    }
+
+    private func isSigned(_ path: String) throws -> Bool {
+        guard case .file = try entry(at: path), case (let folder, let name) = try place(of: path) else { return false }
+        return try folder.contents(of: name).reversed().starts(with: Self.signature(for: path).utf8.reversed())
+    }
+
+    private static func signature(for path: String) -> String {
+        path.hasSuffix(".js") || path.hasSuffix(".css")
+            ? "/* Written by commitreport. */\n" : "<!-- Written by commitreport. -->\n"
+    }
+
+    private func existingSubfolders() -> [String] { Address.folders.filter { root.entry($0) == .folder } }
+
+    /// Creates nothing.
+    private func entry(at path: String) throws -> Folder.Entry {
+        let (folder, name) = Self.split(path)
+        guard let folder else { return root.entry(name) }
+        guard subfolders.withLock({ $0[folder] != nil }) || root.entry(folder) == .folder else { return .missing }
+        return try subfolder(folder).entry(name)
+    }
+
+    private func place(of path: String) throws -> (folder: Folder, name: String) {
+        let (folder, name) = Self.split(path)
+        return (try folder.map(subfolder) ?? root, name)
+    }
+
+    private func subfolder(_ name: String) throws -> Folder {
+        try subfolders.withLock { open in
+            let folder = try open[name] ?? root.subfolder(name)
+            open[name] = folder
+            return folder
+        }
+    }
+
+    private static func split(_ path: String) -> (folder: String?, name: String) {
+        guard let slash = path.utf8.firstIndex(of: .ascii("/")) else { return (nil, path) }
+        return (String(path[..<slash]), String(path[path.utf8.index(after: slash)...]))
+    }
+}

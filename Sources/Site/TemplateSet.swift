@@ -1,0 +1,117 @@
+import Bytes
+import Diagnostics
+import Platform
+import Rendering
+import Synchronization
+import Templates
+
+/// The built-in templates, overridden file by file from a folder.
+package final class TemplateSet: Sendable {
+    struct Checked {
+        let template: Template
+        let usage: Template.Usage
+
+        var needsCommitDetails: Bool {
+            !usage[CommitView.shape.name, default: []].isDisjoint(with: CommitView.detailNames)
+                || usage[PersonView.shape.name]?.contains("email") == true
+        }
+    }
+
+    private static let pages: [any PageContext.Type] = [
+        OverviewPage.self, AuthorsPage.self, AuthorPage.self, WeeksPage.self, WeekPage.self, DayPage.self,
+        ReleasesPage.self, ReleasePage.self, RepositoriesPage.self, RepositoryPage.self, ActivityPage.self,
+        FilesPage.self, SearchPage.self, ReportPage.self, Feed.self, Badge.self,
+    ]
+    private static let suffix = ".mustache"
+
+    let digest: Digest
+    private let sources: [String: Template.Source]
+    private let checked = Mutex<[String: Checked]>([:])
+
+    /// Checks the folder's templates now, so that a misspelt name stops the run before anything is written.
+    package init(overriddenFrom folder: String? = nil) throws {
+        var sources = Dictionary(BuiltIn.site.map { ($0.key, (name: $0.key, text: $0.value)) }) { $1 }
+        var added: Set<String> = []
+        if let folder {
+            guard Files.isFolder(folder) else {
+                throw Failure.usage(
+                    "there is no folder \(folder)", remedy: "'commitreport init --templates' writes one to start from.")
+            }
+            for name in Files.names(in: folder)
+            where !name.hasPrefix(".") && (name.hasSuffix(Self.suffix) || sources[name] != nil) {
+                let path = Files.join(folder, name)
+                guard Files.path(path, isInside: folder) else {
+                    throw Failure.usage(
+                        "\(path) is a link out of its folder", remedy: "Replace it with a copy of the file.")
+                }
+                if sources[name] == nil { added.insert(name) }
+                sources[name] = (path, try Files.text(at: path))
+            }
+        }
+        self.sources = sources
+        digest = Digest(of: sources.sorted { $0.key < $1.key }.flatMap { [$0.key, $0.value.text] })
+        guard let folder else { return }
+        for page in Self.pages {
+            added.subtract(try template(named: page.templateName).template.partialNames.map { $0 + Self.suffix })
+        }
+        if let unused = added.min() {
+            throw Failure.usage(
+                "\(Files.join(folder, unused)) is neither a page's template nor included by one",
+                remedy: Suggestion.question(for: unused, among: [String](BuiltIn.site.keys)))
+        }
+    }
+
+    /// Refuses a report's Markdown template if it names a variable that does not exist.
+    package static func check(report source: Template.Source) throws { _ = try checked(report: source) }
+
+    /// Each kind of value that templates can meet, with its variables.
+    package static var shapes: [Shape] {
+        var (found, pending): ([Shape], _) = ([], [FrameView.shape, ReportDocument.shape] + pages.map { $0.shape })
+        while let shape = pending.popLast() {
+            guard !found.contains(where: { $0 === shape }) else { continue }
+            found.append(shape)
+            pending += shape.fields.values.compactMap { $0() }
+        }
+        return found
+    }
+
+    var assets: [(name: String, text: String)] {
+        sources.filter { !$0.key.hasSuffix(Self.suffix) }.map { ($0.key, $0.value.text) }.sorted { $0.0 < $1.0 }
+    }
+
+    /// Such totals can change on any page with any commit. Only templates from a folder are checked by now, and the
+    /// built-in ones show none.
+    var showsWholeHistoryTotals: Bool {
+        checked.withLock {
+            $0.values.contains {
+                !$0.usage[PersonView.shape.name, default: []].isDisjoint(with: PersonView.wholeHistoryNames)
+            }
+        }
+    }
+
+    func template(named name: String) throws -> Checked {
+        try checked.withLock { checked in
+            if let known = checked[name] { return known }
+            let template = try Template(sources[name + Self.suffix] ?? (name, "")) { sources[$0 + Self.suffix] }
+            let shapes = [FrameView.shape] + Self.pages.filter { $0.templateName == name }.map { $0.shape }
+            let partials = sources.keys.filter { $0.hasSuffix(Self.suffix) }.map {
+                String($0.dropLast(Self.suffix.count))
+            }
+            let result = Checked(
+                template: template, usage: try template.check(against: shapes, knownPartials: partials))
+            checked[name] = result
+            return result
+        }
+    }
+
+    static func checked(report source: Template.Source) throws -> Checked {
+        let template = try Template(source)
+        let usage = try template.check(against: [FrameView.shape, ReportDocument.shape])
+        if let name = usage.values.joined().sorted().first(where: { $0.hasSuffix("HTML") }) {
+            throw Failure.usage(
+                "\(source.name): '\(name)' is HTML, and a report's template is Markdown",
+                remedy: "Use subject, body or message.")
+        }
+        return Checked(template: template, usage: usage)
+    }
+}

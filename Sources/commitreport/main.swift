@@ -1,0 +1,4 @@
+import CLI
+import Foundation
+
+exit(Program.run(Array(CommandLine.arguments.dropFirst())))

@@ -1,0 +1,84 @@
+import Bytes
+import CommitStore
+import Commits
+import Fetching
+import SQLite
+import Testing
+
+/// A history in memory, for tests of the store that run too many syncs to ask git for each.
+struct MemorySource: CommitSource {
+    var identity = RepositoryIdentity(key: "example.org/team/app", fullName: "example.org/team/app", forge: nil)
+    var commits: [CommitHash: Commit] = [:]
+    var branches: [String: CommitHash] = [:]
+    var tags: [String: CommitHash] = [:]
+    var mailmap = ""
+
+    @discardableResult mutating func add(
+        _ message: String, by name: String = "Ada", at time: Int? = nil, files: [FileChange]? = [],
+        parents: [CommitHash]? = nil,
+        on branch: String = "main"
+    ) throws -> CommitHash {
+        let digits = String(
+            Digest(of: [message, identity.key, "\(commits.count)"]).value.magnitude | 1 << 63, radix: 16)
+        let hash = try #require(CommitHash(digits + digits + digits.prefix(8)))
+        let signature = Signature(
+            Identity(name: name, email: "\(name.lowercased())@example.org"),
+            time: time ?? firstTime + 3600 * commits.count, offset: 0)
+        commits[hash] = Commit(
+            hash: hash, parents: parents ?? branches[branch].map { [$0] } ?? [], author: signature,
+            committer: signature,
+            message: message, changes: files.map(Changes.init(counted:)))
+        branches[branch] = hash
+        return hash
+    }
+
+    func history(of branch: String = "main") -> [Commit] {
+        var (pending, seen): (_, Set<CommitHash>) = (branches[branch].map { [$0] } ?? [], [])
+        while let hash = pending.popLast() { if seen.insert(hash).inserted { pending += commits[hash]?.parents ?? [] } }
+        return seen.sorted().compactMap { commits[$0] }
+    }
+
+    func read(_ request: SyncRequest, into target: any SyncTarget) throws -> SourceState {
+        let (branch, reading) = (request.branch == .head ? "main" : request.branch.label, Reading(value: 1))
+        try target.save(
+            target.unread(history(of: branch).map(\.hash), as: reading).compactMap { commits[$0] }, as: reading)
+        var state = SourceState()
+        state.tips = branches.filter { $0.key == branch }.mapValues { [$0] }
+        (state.branchNames, state.tags, state.mailmap) = (Set(branches.keys), tags, mailmap)
+        return state
+    }
+}
+
+extension Store {
+    @discardableResult func sync(_ source: some CommitSource, scope: Scope? = nil) throws -> [SyncOutcome] {
+        let scope = scope ?? Scope([source.identity])
+        return try publish([importCommits(from: source, SyncRequest(branch: scope.branch))], for: scope)
+    }
+
+    /// The values at `keyPaths` of each fetched commit, in section order.
+    func values(_ keyPaths: [String], _ request: FetchRequest = FetchRequest(), in scope: Scope) throws -> [[SQLValue]]
+    {
+        var projection = Projection(of: CommitEntity.entity)
+        let columns = try keyPaths.map { try projection.add($0).column }
+        return try read(scope) { snapshot in
+            var rows: [[SQLValue]] = []
+            try snapshot.forEachRow(of: projection, withIDs: snapshot.fetch(plan(request)).sections.flatMap(\.ids)) {
+                row in
+                rows.append(columns.map { row.value(of: $0) })
+            }
+            return rows
+        }
+    }
+
+    func texts(_ keyPath: String, matching predicate: FetchPredicate = .all([]), in scope: Scope) throws -> [String] {
+        try values([keyPath], FetchRequest(matching: predicate, sortedBy: [SortKey("date")]), in: scope).map {
+            $0[0].text ?? "nil"
+        }
+    }
+}
+
+func plan(_ request: FetchRequest) throws -> FetchPlan {
+    try FetchPlan(request, of: CommitEntity.entity) {
+        try TimeReader(zone: .utc, now: firstTime + 86400).span(of: $0) ?? 0..<0
+    }
+}
