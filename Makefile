@@ -22,7 +22,7 @@ define need
 endef
 
 .PHONY: run build libraries test lint browser-test standalone install uninstall dist clean \
-	bench check-counts check-limits check-spreadsheet faults fuzz races
+	bench check-counts check-limits check-spreadsheet check-workflow faults fuzz races
 
 run: build
 	$(BINARY) build "$(REPO)"
@@ -101,6 +101,9 @@ check-limits: build
 check-spreadsheet: build
 	$(call need,libreoffice-calc-nogui)
 	$(PYTHON) Tests/Checks/spreadsheet.py $(BINARY)
+
+check-workflow:
+	sed 's/<%[a-z]*%>/example/' Templates/Init/github.yml | actionlint -
 
 faults: libraries
 	FUZZ_SCALE=50 swift test --filter FaultTests

@@ -32,7 +32,8 @@ class Bench:
         self.baselines["numstat"] = self.time(["git", "-C", self.clone, "log", "--numstat"], 1)[0]
         count = int(git(self.clone, "rev-list", "--count", "HEAD"))
         print(
-            f"\n{original.name}: {count:,} commits; git log {self.baselines['log']:.3f} s, --numstat {self.baselines['numstat']:.2f} s"
+            f"\n{original.name}: {count:,} commits; "
+            f"git log {self.baselines['log']:.3f} s, --numstat {self.baselines['numstat']:.2f} s"
         )
 
     def time(self, command: Sequence[str | Path], repeats: int, prepare: Step = tuple) -> tuple[float, float]:
@@ -171,7 +172,7 @@ def serve(listing: list[dict[str, object]]) -> ThreadingHTTPServer:
         def do_GET(self) -> None:
             url = urlparse(self.path)
             start = positions.get(parse_qs(url.query).get("sha", [""])[0], 0)
-            body = json.dumps(listing[start : start + 100] if url.path.endswith("commits") else []).encode()
+            body = json.dumps(listing[start:][:100] if url.path.endswith("commits") else []).encode()
             self.send_response(404 if "contents" in url.path else 200)
             self.send_header("Content-Length", str(len(body)))
             self.end_headers()

@@ -79,7 +79,8 @@ def broken_links(site: Path) -> list[str]:
         for link in re.findall(r'<[^>]* (?:href|src)="(?!https?://)([^"]*)"', page):
             links[name + link if link.startswith("#") else link.removeprefix("../" * name.count("/"))] = name
     print(
-        f"{len(links):,} link targets in {len(sizes):,} files, {sum(sizes.values()):,} bytes, largest {max(sizes.values()):,}"
+        f"{len(links):,} link targets in {len(sizes):,} files, "
+        f"{sum(sizes.values()):,} bytes, largest {max(sizes.values()):,}"
     )
     return [f"{page} links to {link}" for link, page in links.items() if link not in targets]
 

@@ -27,7 +27,8 @@ def create(path: Path, commits: Iterable[Commit], step: int = 3600) -> Path:
     with subprocess.Popen(["git", "-C", path, "fast-import", "--quiet"], stdin=subprocess.PIPE) as importer:
         assert importer.stdin
         for number, commit in enumerate(commits):
-            header = f"commit refs/heads/main\ncommitter {commit.author} <dev@example.org> {FIRST_TIME + step * number} +0000\n"
+            date = FIRST_TIME + step * number
+            header = f"commit refs/heads/main\ncommitter {commit.author} <dev@example.org> {date} +0000\n"
             importer.stdin.write(header.encode() + data(commit.message))
             for name, content in commit.files.items():
                 importer.stdin.write(f"M 100644 inline {name}\n".encode() + data(content))

@@ -52,10 +52,8 @@ def main() -> int:
             run = measure([Path(sys.argv[1]).resolve(), "--format", "html,csv,json,markdown"], repository, SECONDS)
         is_fine = run.status == 0 and run.peak_megabytes <= MEGABYTES
         failures += not is_fine
-        print(
-            f"{name:<24}{run.seconds:7.1f} s{run.peak_megabytes:6.0f} MB  {'ok' if is_fine else 'FAILED ' + run.errors[-500:]}",
-            flush=True,
-        )
+        verdict = "ok" if is_fine else "FAILED " + run.errors[-500:]
+        print(f"{name:<24}{run.seconds:7.1f} s{run.peak_megabytes:6.0f} MB  {verdict}", flush=True)
     return 1 if failures else 0
 
 

@@ -66,11 +66,12 @@ struct ReportCommand {
         switch selection.since {
         case .token(let token): return ([try store.predicate(for: token)], token, nil)
         case .last:
-            let formats = destinations?.formats.map { "\($0)" }.sorted() ?? ["log"]
+            let formats = destinations?.formats.map(\.name).sorted() ?? ["log"]
             let series =
                 project.sources.map(\.identity.key).sorted() + [settings.branch.label, shape.rows.rawValue] + formats
                 + selection.filterKey
-            let pending = try store.beginReport(key: Digest(of: series).tag)
+            // Stores keep this key, so a change to its form would start every series again.
+            let pending = try store.beginReport(key: series.joined(separator: "\n"))
             return ([pending.predicate], .report(pending.number), pending)
         case .time, .revision, nil: return ([], nil, nil)
         }

@@ -9,6 +9,8 @@ struct Destinations {
     enum Format: Hashable {
         case site
         case export(ExportFormat)
+
+        var name: String { if case .export(let format) = self { format.rawValue } else { "html" } }
     }
 
     static let standardOutput = "-"
