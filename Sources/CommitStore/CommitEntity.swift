@@ -20,6 +20,8 @@ package enum CommitEntity {
         lastOrder: [("e.date", true), ("e.depth", true), ("e.repository_rank", false), ("e.hash_bits", false)],
         sameness: "CASE WHEN e.is_shared THEN e.hash_bits END")
 
+    private static let isPartial: SQL = "EXISTS (SELECT 1 FROM member WHERE is_partial)"
+
     private static let own = [
         Attribute("sha", .text, "c.sha"),
         Attribute("date", .date, "e.date", order: ["e.date", "e.depth"]),
@@ -29,12 +31,14 @@ package enum CommitEntity {
         Attribute("message", .text, "m.text"),
         Attribute("url", .text, "(r.commit_prefix || c.sha)"),
         Attribute("isMerge", .flag, "e.is_merge"),
-        Attribute("ordinal", .number, "e.ordinal"),
-        Attribute("type", .text, "c.type"),
+        Attribute("ordinal", .number, "CASE WHEN NOT \(isPartial) THEN e.ordinal END", unknownWhen: isPartial),
+        type,
         Attribute("pullRequest", .number, "c.pull_request"),
         Attribute("committer.name", .text, "ci.name", order: ["fold(ci.name, 1)", "ci.name"]),
         Attribute("committer.email", .text, "ci.email"),
     ]
+
+    private static let type = Attribute("type", .text, "c.type")
 
     private static let totals = [
         Attribute("fileCount", .number, "e.file_count", unknownWhen: "e.file_count IS NULL"),
@@ -79,6 +83,7 @@ package enum CommitEntity {
             Grouping(
                 "release", label: release, identity: "e.release_id", order: releaseOrder, newestFirst: true,
                 placeholder: "Unreleased"),
+            Grouping("type", label: type, placeholder: "Other"),
         ] + periods.map { Grouping($0.keyPath, label: $0, newestFirst: true, placeholder: "Undated") }
 
     private static func person(_ name: String, table: SQL, email: SQL) -> [Attribute] {

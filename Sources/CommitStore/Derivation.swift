@@ -34,13 +34,25 @@ struct Derivation {
     }
 
     func run() throws {
-        let people = People(hiding: scope.hidden.people)
         try connection.execute("DELETE FROM excluded_path; DELETE FROM member")
         let keys = Set(scope.repositories.map(\.key))
         let repositories = try StoredRepository.all(in: connection).filter { keys.contains($0.identity.key) }
-        let members = try zip(repositories, Self.shortestDistinctNames(for: repositories.map(\.identity)))
-            .sorted { ($0.1.lowercased(), $0.1) < ($1.1.lowercased(), $1.1) }
-            .map { try Member($0, named: $1, scope: scope, graph: graphs[$0.id], people: people) }
+        var scope = scope
+        let states = try repositories.map { repository in
+            let state = try repository.state(for: scope.branch) ?? SourceState()
+            try scope.hidden.read(
+                state.hiddenList.withPlainLines, named: "\(repository.identity.name)/\(HiddenList.fileName)")
+            return state
+        }
+        let people = try People(hiding: scope.hidden.people, in: connection)
+        let names = Self.shortestDistinctNames(for: repositories.map(\.identity))
+        let members = try names.indices.sorted {
+            (names[$0].lowercased(), names[$0]) < (names[$1].lowercased(), names[$1])
+        }.map {
+            try Member(
+                repositories[$0], named: names[$0], in: states[$0], scope: scope, graph: graphs[repositories[$0].id],
+                people: people)
+        }
 
         var entries = Self.entries(of: members)
         Self.count(&entries, of: members, into: people)
@@ -48,7 +60,7 @@ struct Derivation {
         var digest = try Member.save(members, in: connection)
         digest.add(try save(entries, of: members, people: people))
         try people.deleteOthers(in: connection)
-        try connection.run("UPDATE derivation SET fingerprint = \(scope.fingerprint), digest = \(digest.value)")
+        try connection.run("UPDATE derivation SET fingerprint = \(self.scope.fingerprint), digest = \(digest.value)")
     }
 
     private static func shortestDistinctNames(for identities: [RepositoryIdentity]) -> [String] {

@@ -34,8 +34,8 @@ package enum Token: Equatable, Sendable, CustomStringConvertible {
 package struct HistoryRow: Equatable, Sendable {
     package let token: Token
     package let time: Int
-    /// Nil for a report.
-    package let repository: String?
+    /// The repository, or the key of a report's series.
+    package let subject: String
     /// For a report, the commits that it held.
     package let added: Int
     package let removed: Int
@@ -105,13 +105,14 @@ extension Store {
             try connection.rows(
                 """
                 SELECT token, 0, time, repository, added, removed FROM history JOIN history_change USING (token)
-                UNION ALL SELECT token, number, time, NULL, commit_count, 0 FROM report ORDER BY 1, 2, 4
+                UNION ALL SELECT r.token, number, r.time, key, commit_count, 0
+                FROM report r JOIN cursor k ON k.id = cursor_id ORDER BY 1, 2, 4
                 """
             ) { row in
                 let (token, report) = (row.int(), row.int())
                 return HistoryRow(
                     token: report == 0 ? .transaction(token) : .report(report), time: row.int(),
-                    repository: row.optionalText(), added: row.int(), removed: row.int())
+                    subject: row.text(), added: row.int(), removed: row.int())
             }
         }
     }

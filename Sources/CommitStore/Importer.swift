@@ -24,7 +24,7 @@ package final class Importer: SyncTarget {
         (repositoryID, previous, memo, rows) = try store.write { connection in
             let repository = try StoredRepository(identity, in: connection)
             let rows = try CommitRows(repositoryID: repository.id, in: connection)
-            return (repository.id, try repository.state(), repository.memo, Serialized(rows))
+            return (repository.id, try repository.references(), repository.memo, Serialized(rows))
         }
     }
 

@@ -13,33 +13,42 @@ final class Member {
     private let nameDigest: Digest
     private var isPartial = false
     private let aliases: [Int32: Alias]
-    private var credits: [Int: [Alias]] = [:]
+    private let credits: [Int: [Int32]]
     private var excluded: [Int: ChangeSize] = [:]
     private let releases: Releases
 
-    init(_ repository: StoredRepository, named name: String, scope: Scope, graph loaded: CommitGraph?, people: People)
+    init(
+        _ repository: StoredRepository, named name: String, in state: SourceState, scope: Scope,
+        graph loaded: CommitGraph?, people: People
+    )
         throws
     {
         let connection = repository.connection
         self.repository = repository
         self.name = name
-        nameDigest = Digest(of: [name, repository.identity.forge?.commitPrefix ?? ""] + scope.excludedPaths)
+        nameDigest = Digest(
+            of: [name, repository.identity.publicKey, repository.identity.forge?.commitPrefix ?? ""]
+                + scope.excludedPaths)
         graph = try loaded ?? CommitGraph(repositoryID: repository.id, upTo: repository.publishedID, in: connection)
         depths = graph.depths()
-        releases = Releases(tags: try repository.tags(), patterns: scope.releaseTags, graph: graph, depths: depths)
-        aliases = try people.aliases(in: repository, mailmap: Mailmap(repository.mailmap, scope.mailmap))
+        aliases = try people.aliases(in: repository, mailmap: Mailmap(state.mailmap, scope.mailmap))
+        credits = people.credits
 
-        let branchTips = try repository.tips(for: scope.branch)?.values.flatMap { $0 } ?? []
-        let isReachable = graph.reachable(from: branchTips + (scope.extraTips[repository.identity.key] ?? []))
+        let graph = graph
+        let isReachable = graph.reachable(
+            from: state.tips.values.flatMap { $0 } + (scope.extraTips[repository.identity.key] ?? []))
+        let tags = try repository.tags().filter {
+            state.knowsAncestryOfTags || graph.node($1).map { isReachable[$0] } == true
+        }
+        releases = Releases(tags: tags, patterns: scope.releaseTags, graph: graph, depths: depths)
         let hiddenIDs = try ids(ofHashes: scope.hidden.hashes)
         for (index, node) in graph.nodes.enumerated() where isReachable[index] && node.isCommit {
             guard let author = aliases[node.authorIdentity] else {
                 throw Connection.damaged(connection.path, "an author is missing")
             }
             isPartial = isPartial || graph.lacksParent(index)
-            if !author.person.isHidden, !hiddenIDs.contains(node.id) { listed.append(index) }
+            if !author.isHidden, !hiddenIDs.contains(node.id) { listed.append(index) }
         }
-        try loadCredits()
         try exclude(scope.excludedPaths)
     }
 
@@ -47,14 +56,16 @@ final class Member {
 
     /// Nil unless the committer is also an author or a co-author.
     func committerID(of node: Int) -> Int? {
-        aliases[graph.nodes[node].committerIdentity].flatMap { $0.person.id == 0 ? nil : $0.person.id }
+        aliases[graph.nodes[node].committerIdentity].flatMap { $0.isHidden || $0.person.id == 0 ? nil : $0.person.id }
     }
 
     /// Each credited person once, without the author.
     func coauthors(of node: Int) -> [Alias] {
         guard let credited = credits[graph.nodes[node].id] else { return [] }
         var seen: Set = [ObjectIdentifier(author(of: node))]
-        return credited.filter { seen.insert(ObjectIdentifier($0.person)).inserted }
+        return credited.compactMap { aliases[$0] }.filter {
+            !$0.isHidden && seen.insert(ObjectIdentifier($0.person)).inserted
+        }
     }
 
     func release(of node: Int) -> Releases.Release? { releases.containing(node) }
@@ -108,14 +119,6 @@ final class Member {
                     "SELECT id FROM commits WHERE repository_id = \(repository.id) AND sha BETWEEN \(prefix) AND \(prefix + "g")"
                 ) { $0.int() }
             })
-    }
-
-    private func loadCredits() throws {
-        try repository.connection.forEachRow("SELECT commit_id, identity_id FROM credit") { row in
-            let commitID = row.int()
-            guard let alias = aliases[Int32(clamping: row.int())], !alias.person.isHidden else { return }
-            credits[commitID, default: []].append(alias)
-        }
     }
 
     private func exclude(_ globs: [String]) throws {

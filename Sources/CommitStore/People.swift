@@ -6,7 +6,6 @@ import SQLite
 final class Person {
     let name: String
     var id = 0
-    var isHidden = false
     var coauthoredCount = 0
     private(set) var commitCount = 0
     private(set) var additions: Int? = 0
@@ -36,10 +35,9 @@ final class Person {
 struct Alias {
     let person: Person
     let email: String
-
+    let isHidden: Bool
     /// Of what reports may show of it.
-    var digest: Int { person.isHidden ? 0 : shownDigest }
-    fileprivate let shownDigest: Int
+    let digest: Int
 }
 
 /// Everyone in a scope.
@@ -49,7 +47,15 @@ final class People {
     private var aliases: [(identityID: Int, alias: Alias)] = []
     private var leftOver: [Int] = []
 
-    init(hiding names: [String]) { hiddenNames = Set(names.map { $0.folded(.letterCase) }) }
+    /// By commit, the identities that its message credits.
+    private(set) var credits: [Int: [Int32]] = [:]
+
+    init(hiding names: [String], in connection: Connection) throws {
+        hiddenNames = Set(names.map { $0.folded(.letterCase) })
+        try connection.forEachRow("SELECT commit_id, identity_id FROM credit") {
+            credits[$0.int(), default: []].append(Int32(clamping: $0.int()))
+        }
+    }
 
     func aliases(in repository: StoredRepository, mailmap: Mailmap) throws -> [Int32: Alias] {
         try repository.connection.dictionary(
@@ -61,13 +67,14 @@ final class People {
             let person = byName[mapped.name] ?? Person(name: mapped.name)
             byName[mapped.name] = person
             // The raw name counts too, so that a new mailmap line cannot bring a hidden person back.
-            if !hiddenNames.isEmpty,
-                [raw, mapped].contains(where: { hiddenNames.contains($0.name.folded(.letterCase)) })
-            {
-                person.isHidden = true
-            }
+            let isHidden =
+                !hiddenNames.isEmpty
+                && [raw.name, mapped.name, raw.email, mapped.email].contains {
+                    hiddenNames.contains($0.folded(.letterCase))
+                }
             let alias = Alias(
-                person: person, email: mapped.email, shownDigest: Digest(of: [mapped.name, mapped.email]).value)
+                person: person, email: mapped.email, isHidden: isHidden,
+                digest: isHidden ? 0 : Digest(of: [mapped.name, mapped.email]).value)
             aliases.append((id, alias))
             return (Int32(clamping: id), alias)
         }
@@ -99,7 +106,7 @@ final class People {
         let digests = try connection.dictionary("SELECT identity_id, digest FROM alias") { ($0.int(), $0.int()) }
         let replace = try connection.prepare("INSERT OR REPLACE INTO alias VALUES (?, ?, ?, ?)")
         for (id, alias) in aliases where digests[id] != alias.digest {
-            let isHidden = alias.person.isHidden
+            let isHidden = alias.isHidden
             try replace.run(id, isHidden ? nil : alias.person.name, isHidden ? nil : alias.email, alias.digest)
         }
     }

@@ -50,13 +50,15 @@ private struct Publication {
     private let connection: Connection
     private let finished: FinishedImport
     private let old: SourceState
+    private let oldSelection: SourceState?
     private var state: SourceState { finished.state }
 
     init(_ finished: FinishedImport, in connection: Connection) throws {
         self.connection = connection
         self.finished = finished
         repository = try StoredRepository(finished.identity, in: connection)
-        old = try repository.state()
+        old = try repository.references()
+        oldSelection = try repository.state(for: finished.request.branch)
     }
 
     /// Branches that were not asked for keep their commits, because reporting on another branch is not a rewrite.
@@ -78,10 +80,24 @@ private struct Publication {
     }
 
     func changesAnything() throws -> Bool {
-        try tips != old.tips || state.tags != old.tags || state.mailmap != old.mailmap || !state.waypoints.isEmpty
+        guard let oldSelection, Set(oldSelection.tips.keys) == Set(state.tips.keys) else { return true }
+        return try tips != old.tips || state.tags != old.tags || !state.waypoints.isEmpty
             || finished.identity != repository.identity
-            || repository.branches(for: finished.request.branch) != Set(state.tips.keys)
+            || (state.mailmap, state.hiddenList, state.knowsAncestryOfTags) != (
+                oldSelection.mailmap, oldSelection.hiddenList, oldSelection.knowsAncestryOfTags
+            )
+            || !connection.exists(
+                "SELECT 1 FROM selection WHERE repository_id = \(repository.id) AND label = \(finished.request.branch.label)"
+            )
             || connection.exists("SELECT 1 \(unpublished)")
+    }
+
+    /// A branch's last tips. A checkout may call the same branch `main`, `origin/main` or just `HEAD`.
+    private func formerTips(of branch: String) -> [CommitHash] {
+        func isSame(_ other: String) -> Bool {
+            [branch, other].contains("HEAD") || other.split(separator: "/").last == branch.split(separator: "/").last
+        }
+        return old.tips[branch] ?? oldSelection?.tips.filter { isSame($0.key) }.flatMap(\.value) ?? []
     }
 
     func run() throws -> (SyncOutcome, CommitGraph) {
@@ -90,7 +106,7 @@ private struct Publication {
         var tips = tips
         if let horizon = state.horizon {
             for (branch, new) in state.tips {
-                tips[branch] = new + graph.tipsBeyondGap(from: new, formerly: old.tips[branch] ?? [], horizon: horizon)
+                tips[branch] = new + graph.tipsBeyondGap(from: new, formerly: formerTips(of: branch), horizon: horizon)
             }
         }
         let removed = try removeCommits(unreachableFrom: tips.values.flatMap { $0 }, in: graph)
@@ -105,7 +121,7 @@ private struct Publication {
         try connection.run(
             """
             UPDATE repository SET full_name = \(identity.fullName), forge_kind = \(identity.forge?.kind.rawValue),
-                forge_url = \(identity.forge?.url), mailmap = \(state.mailmap),
+                forge_url = \(identity.forge?.url),
                 published_id = max(published_id, coalesce((SELECT max(id) FROM commits), 0))
             WHERE id = \(repository.id)
             """)
@@ -116,7 +132,9 @@ private struct Publication {
         let isKept = graph.reachable(from: tips)
         let gone = graph.nodes.indices.filter { !isKept[$0] && graph.nodes[$0].isCommit }
         guard !gone.isEmpty else { return [] }
-        let isAncestorOfTag = graph.reachable(from: state.tags.values + finished.request.landmarks)
+        // What a tag or a waypoint still leads through becomes a waypoint itself.
+        let waypoints = graph.nodes.lazy.filter { !$0.isCommit }.map(\.hash)
+        let isAncestorOfTag = graph.reachable(from: state.tags.values + finished.request.landmarks + waypoints)
         try connection.run(
             """
             INSERT OR REPLACE INTO waypoint SELECT repository_id, sha, parents, commit_time FROM commits
@@ -156,6 +174,9 @@ private struct Publication {
         if state.tags != old.tags { try replace("tag", with: state.tags.mapValues(\.description)) }
         let branches = state.tips.keys.sorted().joined(separator: "\n")
         try connection.run(
-            "INSERT OR REPLACE INTO selection VALUES (\(repository.id), \(finished.request.branch.label), \(branches))")
+            """
+            INSERT OR REPLACE INTO selection VALUES (\(repository.id), \(finished.request.branch.label), \(branches),
+                \(state.mailmap), \(state.hiddenList), \(state.knowsAncestryOfTags))
+            """)
     }
 }

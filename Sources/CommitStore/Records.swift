@@ -152,6 +152,14 @@ extension Snapshot {
         }
     }
 
+    /// Each name that a hidden person goes by in commits, folded to one letter case.
+    package func hiddenNames() throws -> Set<String> {
+        Set(
+            try rows(
+                "SELECT fold(i.name, 1) FROM identity i JOIN member USING (repository_id) JOIN alias k ON k.identity_id = i.id WHERE k.name IS NULL"
+            ) { $0.text() })
+    }
+
     /// Newest first.
     package func releases() throws -> [ReleaseRecord] {
         try rows(

@@ -1,5 +1,6 @@
 import Bytes
 import Commits
+import Foundation
 import SQLite
 
 /// Gives each commit the release that contains it and whose own commit is oldest.
@@ -22,9 +23,9 @@ struct Releases {
     private var positions: [Int32]
 
     init(tags: [String: CommitHash], patterns: [String], graph: CommitGraph, depths: [Int32]) {
-        let wildcards = patterns.map(Wildcard.init)
         var chosen = tags.filter { name, _ in
-            patterns.isEmpty ? Self.suffixLength(ofVersion: name) != nil : wildcards.contains { $0.matches(name) }
+            patterns.isEmpty
+                ? Self.suffixLength(ofVersion: name) != nil : patterns.contains { fnmatch($0, name, 0) == 0 }
         }
         if patterns.isEmpty, chosen.isEmpty { chosen = tags }
         // Of the tags on one commit, v1.0.0 goes before both v1.0.0-rc1 and v1.

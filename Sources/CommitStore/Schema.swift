@@ -49,7 +49,6 @@ enum Schema {
             full_name TEXT NOT NULL,
             forge_kind TEXT,
             forge_url TEXT,
-            mailmap TEXT NOT NULL DEFAULT '',
             memo TEXT NOT NULL DEFAULT '',
             -- Commits with a greater id belong to a sync that has not finished.
             published_id INTEGER NOT NULL DEFAULT 0
@@ -140,8 +139,11 @@ enum Schema {
             repository_id INTEGER NOT NULL REFERENCES repository ON DELETE CASCADE,
             label TEXT NOT NULL,
             branches TEXT NOT NULL,
+            mailmap TEXT NOT NULL,
+            hidden_list TEXT NOT NULL,
+            knows_ancestry_of_tags INTEGER NOT NULL,
             PRIMARY KEY (repository_id, label)
-        ) WITHOUT ROWID;
+        );
 
         """
 

@@ -29,21 +29,26 @@ package final class Snapshot: Sendable {
     }
 
     /// Selects, in each repository, what `upper` contains and `lower` does not. Either may be nil.
-    package func predicate(forRanges ranges: [(RepositoryIdentity, lower: CommitHash?, upper: CommitHash?)]) throws
+    /// With `whole`, it is an error if the store has only the ancestry of some of those commits.
+    package func predicate(
+        forRanges ranges: [(RepositoryIdentity, lower: CommitHash?, upper: CommitHash?)], whole: Bool
+    ) throws
         -> FetchPredicate
     {
         let ids = try connection.use { connection in
             try ranges.flatMap { identity, lower, upper -> [Int] in
                 guard let repository = try StoredRepository(key: identity.key, in: connection) else { return [] }
                 let graph = try CommitGraph(repositoryID: repository.id, upTo: repository.publishedID, in: connection)
-                let contains = try [lower, upper].map { hash in
-                    guard let hash, graph.node(hash) == nil else { return hash.map { graph.reachable(from: [$0]) } }
+                let contains = [lower, upper].map { hash in hash.map { graph.reachable(from: [$0]) } }
+                let nodes = graph.nodes.indices.filter { contains[0]?[$0] != true && contains[1]?[$0] != false }
+                guard [lower, upper].allSatisfy({ $0.map(graph.node) != .some(nil) }),
+                    !whole || upper == nil || nodes.allSatisfy({ graph.nodes[$0].isCommit })
+                else {
                     throw Failure(
-                        "the store lacks commit \(hash) of \(identity.name)", remedy: "Sync a source that has it.")
+                        "the store lacks commits of \(identity.name) that this range needs",
+                        remedy: "Run it on a clone of that repository, without --no-sync.")
                 }
-                return graph.nodes.indices.filter { contains[0]?[$0] != true && contains[1]?[$0] != false }.map {
-                    graph.nodes[$0].id
-                }
+                return nodes.map { graph.nodes[$0].id }
             }
         }
         let meaning = ranges.map { "\($1?.description ?? "")..\($2?.description ?? "")" }.sorted().joined(

@@ -69,10 +69,7 @@ package final class Store: Sendable {
             try History(connection).record([SyncOutcome(repository: identity, added: 0, removed: hashes)])
             try connection.run("DELETE FROM repository WHERE id = \(repository.id)")
             try Derivation.invalidate(in: connection)
-            try connection.run(
-                """
-                DELETE FROM author WHERE id NOT IN (SELECT author_id FROM entry UNION SELECT author_id FROM coauthor)
-                """)
+            try connection.execute("DELETE FROM entry; DELETE FROM author")
             return hashes.count
         }
     }
@@ -99,9 +96,15 @@ package final class Store: Sendable {
         try connection.use { try StoredRepository(key: identity.key, in: $0)?.tags().map(\.key) ?? [] }
     }
 
-    /// Every name that a stored commit gives or that the last mailmap made of one.
-    package func names() throws -> [String] {
-        try connection.use { try $0.rows("SELECT name FROM identity UNION SELECT name FROM author") { $0.text() } }
+    /// Each name that stored commits give, with the name that the last mailmap made of it.
+    package func names() throws -> [(raw: String, mapped: String)] {
+        try connection.use { connection in
+            try connection.rows(
+                "SELECT DISTINCT i.name, coalesce(k.name, i.name) FROM identity i LEFT JOIN alias k ON k.identity_id = i.id"
+            ) {
+                ($0.text(), $0.text())
+            }
+        }
     }
 
     func write<Result>(_ body: (Connection) throws -> Result) throws -> Result {
@@ -110,7 +113,7 @@ package final class Store: Sendable {
 
     private func currentDigest(for scope: Scope, in connection: Connection) throws -> Int? {
         for identity in scope.repositories {
-            guard try StoredRepository(key: identity.key, in: connection)?.tips(for: scope.branch) == nil else {
+            guard try StoredRepository(key: identity.key, in: connection)?.state(for: scope.branch) == nil else {
                 continue
             }
             throw Failure(

@@ -8,21 +8,20 @@ struct StoredRepository {
     let connection: Connection
     let id: Int
     let identity: RepositoryIdentity
-    let mailmap: String
     let memo: String
     let publishedID: Int
 
     static func all(where condition: SQL = "1", in connection: Connection) throws -> [StoredRepository] {
         try connection.rows(
             """
-            SELECT id, key, full_name, forge_kind, forge_url, mailmap, memo, published_id FROM repository
+            SELECT id, key, full_name, forge_kind, forge_url, memo, published_id FROM repository
             WHERE \(condition) ORDER BY key
             """
         ) { row in
             let id = row.int()
             let identity = RepositoryIdentity(key: row.text(), fullName: row.text(), forge: row.forge())
             return StoredRepository(
-                connection: connection, id: id, identity: identity, mailmap: row.text(), memo: row.text(),
+                connection: connection, id: id, identity: identity, memo: row.text(),
                 publishedID: row.int())
         }
     }
@@ -34,20 +33,22 @@ struct StoredRepository {
         }
     }
 
-    /// Nil if that selection was never synced.
-    func tips(for selection: BranchSelection) throws -> [String: [CommitHash]]? {
+    /// What the last sync of that selection found, without the tags. Nil if there was none, or its branch is gone.
+    func state(for selection: BranchSelection) throws -> SourceState? {
         let all = try tips()
-        guard let branches = try branches(for: selection) else {
-            return all.first { $0.key == "refs/heads/" + selection.label }.map { [$0.key: $0.value] }
-        }
-        return all.filter { branches.contains($0.key) }
-    }
-
-    func branches(for selection: BranchSelection) throws -> Set<String>? {
-        try connection.rows("SELECT branches FROM selection WHERE repository_id = \(id) AND label = \(selection.label)")
-        {
-            Set($0.text().split(separator: "\n").map(String.init))
-        }.first
+        return try connection.rows(
+            """
+            SELECT branches, mailmap, hidden_list, knows_ancestry_of_tags FROM selection WHERE repository_id = \(id)
+            AND (label = \(selection.label) OR branches = \("refs/heads/" + selection.label))
+            ORDER BY label = \(selection.label) DESC, label LIMIT 1
+            """
+        ) { row -> SourceState? in
+            let branches = Set(row.text().split(separator: "\n").map(String.init))
+            var state = SourceState()
+            (state.tips, state.branchNames) = (all.filter { branches.contains($0.key) }, Set(all.keys))
+            (state.mailmap, state.hiddenList, state.knowsAncestryOfTags) = (row.text(), row.text(), row.flag())
+            return state.tips.isEmpty && !branches.isEmpty ? nil : state
+        }.first ?? nil
     }
 
     func tags() throws -> [String: CommitHash] {
@@ -56,9 +57,10 @@ struct StoredRepository {
         }
     }
 
-    func state() throws -> SourceState {
+    /// The tips of every branch, and the tags.
+    func references() throws -> SourceState {
         var state = SourceState()
-        (state.tips, state.tags, state.mailmap) = (try tips(), try tags(), mailmap)
+        (state.tips, state.tags) = (try tips(), try tags())
         return state
     }
 }
@@ -77,7 +79,7 @@ extension StoredRepository {
         }
         try connection.run("INSERT INTO repository (key, full_name) VALUES (\(identity.key), \(identity.fullName))")
         self.init(
-            connection: connection, id: connection.lastInsertedID, identity: identity, mailmap: "", memo: "",
+            connection: connection, id: connection.lastInsertedID, identity: identity, memo: "",
             publishedID: 0)
     }
 }

@@ -22,16 +22,15 @@ package struct StoredSource: CommitSource {
     package func read(_ request: SyncRequest, into target: any SyncTarget) throws -> SourceState {
         try Self.reading(path) { connection in
             guard let repository = try StoredRepository(key: identity.key, in: connection),
-                let tips = try repository.tips(for: request.branch)
+                var state = try repository.state(for: request.branch)
             else {
                 throw Failure(
                     "\(path) holds no sync of \(identity.name) at \(request.branch.label)",
                     remedy: "Give the sync that writes it the same --branch or --all-branches.")
             }
-            var state = try repository.state()
-            (state.branchNames, state.tips) = (Set(state.tips.keys), tips)
+            state.tags = try repository.tags()
             let graph = try CommitGraph(repositoryID: repository.id, upTo: repository.publishedID, in: connection)
-            let isWanted = graph.reachable(from: tips.values.flatMap { $0 } + request.extraTips)
+            let isWanted = graph.reachable(from: state.tips.values.flatMap { $0 } + request.extraTips)
             let wanted = graph.nodes.indices.filter { isWanted[$0] && graph.nodes[$0].isCommit }
             try copy(wanted.map { graph.nodes[$0] }, of: repository, into: target)
             state.horizon = wanted.filter(graph.lacksParent).compactMap { graph.nodes[$0].time }.min()

@@ -16,6 +16,9 @@ package struct RepositoryIdentity: Equatable, Sendable {
         self.init(key: remote.key, fullName: "\(remote.host)/\(remote.path)", forge: remote.forge)
     }
 
+    /// Like the key, but never a path on this machine, so that it can shape what is published.
+    package var publicKey: String { key.hasPrefix("/") ? name : key }
+
     package var name: String { fullName.split(separator: "/").last.map(String.init) ?? fullName }
 }
 
@@ -68,7 +71,11 @@ package struct SourceState: Sendable {
     package var branchNames: Set<String>?
     package var tags: [String: CommitHash] = [:]
     package var waypoints: [Waypoint] = []
+    /// False where `waypoints` leaves out tags beyond the selected branches, which then cannot be releases.
+    package var knowsAncestryOfTags = true
+    /// The repository's own `.mailmap` and hidden list.
     package var mailmap = ""
+    package var hiddenList = ""
     /// For a source that offers only recent history: stored commits up to this time stay, though it lacks them.
     package var horizon: Int?
 
@@ -87,7 +94,7 @@ package struct Reading: Equatable, Sendable {
 
 /// What a source may know of the store: which commits it has, and where to hand in new ones.
 package protocol SyncTarget: Sendable {
-    /// The state at the last finished sync, with the tips of every branch that was ever synced.
+    /// The tags at the last finished sync, and the tips of every branch that was ever synced.
     var previous: SourceState { get }
     var memo: String { get }
     /// Whether every stored commit was read this way.

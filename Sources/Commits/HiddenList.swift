@@ -6,7 +6,8 @@ package struct HiddenList: Equatable, Sendable {
     package enum Item: Hashable, Sendable {
         /// A hash in lower case, or at least its first seven digits.
         case commit(String)
-        case person(String)
+        /// The names, or addresses, that one person goes by.
+        case person([String])
 
         /// Reads a line of the file; nil for a blank line or a comment.
         package init?(line: String) throws {
@@ -15,7 +16,7 @@ package struct HiddenList: Equatable, Sendable {
             let word = text.prefix { !$0.isWhitespace && !$0.isOne(of: ",:#") }
             let rest = text[word.endIndex...].drop { $0.isWhitespace || $0.isOne(of: ",:") }
             if word.text.lowercased() == "author", !rest.isEmpty {
-                self = .person(Self.name(in: rest))
+                self = .person(Self.names(in: rest))
             } else if word.count >= 7, CommitHash.isAbbreviation(word.text), rest.first ?? 35 == .ascii("#") {
                 self = .commit(word.text.lowercased())
             } else {
@@ -28,19 +29,35 @@ package struct HiddenList: Equatable, Sendable {
         package var line: String {
             switch self {
             case .commit(let hash): hash
-            case .person(let name): "author \"\(name)\""
+            case .person(let names): "author " + names.map { "\"\($0)\"" }.joined(separator: ", ")
             }
         }
 
-        private static func name(in text: ArraySlice<UInt8>) -> String {
-            if let quote = text.first, quote.isOne(of: "\"'"), let close = text.dropFirst().lastIndex(of: quote) {
-                return text[..<close].dropFirst().text
+        private static func names(in text: ArraySlice<UInt8>) -> [String] {
+            var (names, rest): ([String], _) = ([], text)
+            while let quote = rest.first, quote.isOne(of: "\"'") {
+                // A name may hold quotes, so it ends at one that the line's end, a comment or another name follows.
+                func after(_ index: Int) -> ArraySlice<UInt8> { rest[(index + 1)...].drop { $0.isOne(of: " \t,") } }
+                let close = rest.indices.dropFirst().first { index in
+                    rest[index] == quote
+                        && (after(index).first?.isOne(of: "#<") != false
+                            || (after(index).first == quote && rest[index + 1] == .ascii(",")))
+                }
+                guard let close else { break }
+                (names, rest) = (names + [rest[..<close].dropFirst().text], after(close))
             }
+            guard names.isEmpty else { return names }
             let end = text.indices.first { text.has(" #", at: $0) || text[$0] == .ascii("<") } ?? text.endIndex
             let name = text[..<end].trimmed
-            return name.dropLast(name.last == .ascii(",") ? 1 : 0).trimmed.text
+            return [
+                name.isEmpty
+                    ? text.dropFirst().prefix { $0 != .ascii(">") }.text
+                    : name.dropLast(name.last == .ascii(",") ? 1 : 0).trimmed.text
+            ]
         }
     }
+
+    package static let fileName = "commitreport.hidden"
 
     package private(set) var items: Set<Item> = []
 
@@ -57,5 +74,5 @@ package struct HiddenList: Equatable, Sendable {
 
     package var hashes: [String] { items.compactMap { if case .commit(let hash) = $0 { hash } else { nil } } }
 
-    package var people: [String] { items.compactMap { if case .person(let name) = $0 { name } else { nil } } }
+    package var people: [String] { items.flatMap { if case .person(let names) = $0 { names } else { [String]() } } }
 }

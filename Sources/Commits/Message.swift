@@ -64,6 +64,17 @@ package struct Message {
         }
     }
 
+    /// The message without each `Something-by: Name <address>` line whose name, in one letter case, is among `names`.
+    package func text(withoutCreditsTo names: Set<String>) -> String {
+        let kept = bytes.lines.filter { line in
+            guard line.startIndex >= rest.startIndex, let trailer = Self.trailer(in: line.trimmed),
+                trailer.key.contains("-")
+            else { return true }
+            return !names.contains(trailer.value.bytes.prefix { $0 != .ascii("<") }.trimmed.text.folded(.letterCase))
+        }
+        return ArraySlice(kept.joined(separator: [.newline])).text
+    }
+
     /// The Conventional Commits type: `fix` in `fix(parser)!: …`.
     package var type: String? {
         let subject = subject.bytes

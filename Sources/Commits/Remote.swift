@@ -25,7 +25,8 @@ package struct Remote: Equatable, Sendable {
         guard scheme != "file", !authority.isEmpty, let last = parts.popLast() else { return nil }
         path = (parts + [last.hasSuffix(".git") ? String(last.dropLast(4)) : last]).joined(separator: "/")
         let name = authority.prefix { $0 != ":" }.lowercased()
-        host = Self.webHosts[name] ?? name
+        // "github.com-work" is how people name a second SSH key.
+        host = Self.webHosts[name] ?? ["github.com", "gitlab.com"].first { name.hasPrefix($0 + "-") } ?? name
         // An SSH port says nothing about the web server's.
         webOrigin = ["http", "https"].contains(scheme) ? "\(scheme)://\(authority.lowercased())" : "https://\(host)"
     }
@@ -55,10 +56,10 @@ package struct Remote: Equatable, Sendable {
     package static func withoutCredentials(_ address: String) -> String {
         guard let separator = address.firstRange(of: "://") else { return address }
         var rest = address[separator.upperBound...]
-        // A password may hold an unescaped slash, so only an "@" that starts a path segment belongs to the path.
-        if let at = rest.indices.last(where: { rest[$0] == "@" && !rest[..<$0].hasSuffix("/") }),
-            !address.hasPrefix("file://")
-        {
+        // A password may hold an unescaped slash, so after a colon the credentials may reach past the first one.
+        let authority = rest.prefix { $0 != "/" }
+        let reach = authority.contains(":") ? rest : authority
+        if let at = reach.indices.last(where: { rest[$0] == "@" && !rest[..<$0].hasSuffix("/") }) {
             rest = rest[rest.index(after: at)...]
         }
         return String(address[..<separator.upperBound] + rest.prefix { $0 != "?" && $0 != "#" })

@@ -97,6 +97,10 @@ package struct TimeReader: Sendable {
                 let monday = Day(year: year, month: 1, day: 4).monday.advanced(by: 7 * (week - 1))
                 return monday.isoWeek == (year, week) ? (monday, 7) : nil
             }
+            if rest.count == 1, let quarter = ["q1", "q2", "q3", "q4"].firstIndex(of: rest[0]) {
+                let first = Day(year: year, month: 3 * quarter + 1)
+                return (first, first.distance(to: Day(year: year + quarter / 3, month: (3 * quarter + 3) % 12 + 1)))
+            }
             guard rest.count <= 2, let month = number(rest[0]) ?? month(rest[0]) else { return nil }
             return rest.count == 1
                 ? Self.days(year, month, nil) : number(rest[1]).flatMap { Self.days(year, month, $0) }

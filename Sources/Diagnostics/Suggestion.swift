@@ -8,9 +8,12 @@ package enum Suggestion {
             let words = name.split { " .-".unicodeScalars.contains($0) }
             // One word of a longer name counts as a near miss: "quil" finds "Ada Quill".
             let byWord = words.map { distance(typed, Array($0)) + 1 }.min() ?? .max
-            return (min(distance(typed, Array(name)), byWord), candidate)
+            return (
+                name.starts(with: typed) ? 0 : min(distance(typed, Array(name)), byWord), candidate.utf8.count,
+                candidate
+            )
         }
-        return ranked.sorted { $0 < $1 }.prefix(count).map(\.1)
+        return ranked.sorted { $0 < $1 }.prefix(count).map(\.2)
     }
 
     /// "Did you mean 'x'?" for the nearest candidates, or nothing when there are none.

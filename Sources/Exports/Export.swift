@@ -18,6 +18,8 @@ package struct ExportShape: Sendable {
     package var paths: [String] = []
     package var delimiter = UInt8.ascii(",")
     package var title = ""
+    /// What was selected, in words.
+    package var selection: [String] = []
     package var hasManyRepositories = false
 
     package init() {}
@@ -55,6 +57,17 @@ package enum ExportFormat: String, CaseIterable, Sendable {
     case csv, json, jsonl, markdown
 
     package var fileExtension: String { self == .markdown ? "md" : rawValue }
+
+    /// Whether a file that begins so is empty or looks like an export in this format.
+    package func couldHaveWritten(_ start: ArraySlice<UInt8>) -> Bool {
+        guard !start.isEmpty else { return true }
+        switch self {
+        case .csv: return start.starts(with: "\u{FEFF}".utf8)
+        case .json: return start.starts(with: "{\"formatVersion\":".utf8)
+        case .jsonl: return start.starts(with: "{\"".utf8)
+        case .markdown: return start.text.prefixMatch(of: /# .*\n\n(No|[\d,]+) commits?[.:]/) != nil
+        }
+    }
 
     /// Throws for a column that does not exist, before anything is synced.
     package func export(_ shape: ExportShape) throws -> any Export {

@@ -6,11 +6,13 @@ import Rendering
 /// A digest to paste into a release, a chat or a job summary. It holds no e-mail address.
 struct MarkdownExport: Export {
     private let title: String
+    private let selection: String
     private let lines: CommitLines?
     private let table: Table
 
     init(_ shape: ExportShape) throws {
         title = shape.title
+        selection = shape.selection.isEmpty ? "" : ": " + Self.inline(shape.selection.joined(separator: "; "))
         lines = try CommitLines(shape)
         table = try Table(
             shape, keyPaths: shape.keyPaths(forCommits: []).filter { !shape.columns.isEmpty || $0 != "author.email" })
@@ -18,7 +20,8 @@ struct MarkdownExport: Export {
 
     func write(_ sections: [Section], from snapshot: Snapshot, to stream: OutputStream) throws {
         let (output, total) = (stream.buffer, sections.reduce(0) { $0 + $1.count })
-        output.append("# \(Self.inline(title))\n\n\(total == 0 ? "No commits" : total.counted("commit")).\n")
+        output.append(
+            "# \(Self.inline(title))\n\n\(total == 0 ? "No commits" : total.counted("commit"))\(selection).\n")
         guard total > 0 else { return }
         guard let lines else { return try writeTable(sections, from: snapshot, to: stream) }
         try lines.forEach(of: sections, in: snapshot) { line in

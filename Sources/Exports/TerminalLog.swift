@@ -14,7 +14,16 @@ package struct TerminalLog: Export {
 
     package init(_ shape: ExportShape, usesColour: Bool) throws {
         lines = try CommitLines(shape)
-        table = try Table(shape, keyPaths: shape.keyPaths(forCommits: []))
+        // A terminal is narrower than a spreadsheet.
+        let spared = [
+            "author.email", "author.commitCount", "author.firstDate", "author.lastDate", "author.isBot",
+            "files.previousPath",
+        ]
+        let keyPaths = shape.keyPaths(forCommits: [])
+        table = try Table(
+            shape,
+            keyPaths: shape.columns.isEmpty
+                ? keyPaths.filter { !spared.contains($0) || shape.sectionKeys.contains($0) } : keyPaths)
         self.usesColour = usesColour
     }
 

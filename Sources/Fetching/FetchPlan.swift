@@ -118,7 +118,8 @@ package struct FetchPlan: Sendable {
             throw Failure.usage(
                 "cannot filter on '\(keyPath)': it is unknown for \(count.grouped) of the rows in question",
                 remedy:
-                    "Use a full clone, or --details with a github: source, or leave those out: --where 'additions != NIL'."
+                    "Use a full clone. For files and lines, --details gets them from GitHub, "
+                    + "and --where 'additions != NIL' leaves out the commits without."
             )
         }
     }

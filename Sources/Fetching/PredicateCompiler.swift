@@ -153,10 +153,11 @@ struct PredicateCompiler {
         case (.flag(let flag), .flag): return "\(flag)"
         case (.keyPath(let keyPath), _):
             guard let (other, relationship) = try? self.attribute(for: operand, testedAgainst: operand) else {
+                let question = Suggestion.question(for: keyPath, among: entity.keyPaths)
                 throw operand.place.failure(
                     "\(entity.name) has no attribute '\(keyPath)'",
-                    remedy: "Put text between quotes: '\(keyPath)'. "
-                        + "For a key path: " + Suggestion.question(for: keyPath, among: entity.keyPaths))
+                    remedy: attribute.kind == .text && !keyPath.contains(".")
+                        ? "Put text between quotes: '\(keyPath)'." : question)
             }
             if relationship == nil, other.kind == attribute.kind { return folded(other, folding) }
         default: break

@@ -81,6 +81,7 @@ package final class GitHubAPI: Sendable {
         var (url, redirects, failures, limits) = (start, 0, 0, 0)
         while true {
             let problem: String
+            var kind = Failure.Kind.temporary
             do {
                 let response = try client.get(try trusted(url.absoluteString, from: url), headers: headers(etag: etag))
                 switch response.status {
@@ -104,14 +105,17 @@ package final class GitHubAPI: Sendable {
             } catch let failure as Failure {
                 throw failure
             } catch let error as DecodingError {
-                problem = "its answer is unreadable: \(error.summary)"
+                (problem, kind) = (
+                    "its answer is unreadable: \(error.summary)", error.isSyntaxError ? .temporary : .failed
+                )
             } catch {
                 problem = error.localizedDescription
             }
             guard failures < Self.retries else {
                 throw Failure(
                     "the API at \(base.absoluteString) failed \(failures + 1) times (\(scrubbed(problem)))",
-                    remedy: "Run again later; what arrived so far is kept.", kind: .temporary)
+                    remedy: kind == .temporary
+                        ? "Run again later; what arrived so far is kept." : "Use a clone URL instead.", kind: kind)
             }
             Thread.sleep(forTimeInterval: patience.firstRetryDelay * Double(1 << failures))
             failures += 1

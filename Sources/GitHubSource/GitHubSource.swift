@@ -16,8 +16,9 @@ package struct GitHubSource: CommitSource {
 
         /// By address.
         var pages: [String: Page] = [:]
-        var mailmapCommit = ""
-        var mailmap = ""
+        /// The mailmap and the hidden list, as of `filesCommit`.
+        var files = ["", ""]
+        var filesCommit = ""
         /// Commits that were not fetched because they are older than `olderThan`.
         var older: [String] = []
         var olderThan = 0
@@ -92,7 +93,7 @@ package struct GitHubSource: CommitSource {
 
     private func read(_ request: SyncRequest, memo: inout Memo, walk: inout AncestryWalk) throws -> SourceState {
         var state = SourceState()
-        state.horizon = walk.earliest
+        (state.horizon, state.knowsAncestryOfTags) = (walk.earliest, false)
         let name: String? = if case .named(let name) = request.branch { name } else { nil }
         guard let tip = try tip(of: name, memo: &memo, walk: &walk) else { return state }
         state.tips = [name.map { "refs/heads/" + $0 } ?? "HEAD": [tip]]
@@ -101,7 +102,9 @@ package struct GitHubSource: CommitSource {
             state.branchNames = Set(state.tips.keys)
         }
         // From here on, listings start from hashes, so that a push cannot shift their pages.
-        try walk.fetchAncestors(of: state.tips.values.flatMap { $0 }.sorted() + request.extraTips + request.landmarks) {
+        try walk.fetchAncestors(
+            of: state.tips.values.flatMap { $0 }.sorted() + request.extraTips + walk.target.unknown(request.landmarks)
+        ) {
             start, next in
             let since = state.horizon.map { Zone.utc.text(for: $0, style: .iso) }
             let url = next ?? api.url("\(path)/commits", ["sha": start.description, "per_page": "100", "since": since])
@@ -109,10 +112,11 @@ package struct GitHubSource: CommitSource {
             return (reply.body?.map(\.commit) ?? [], reply.next)
         }
         state.tags = try references("tags", memo: &memo)
-        if memo.mailmapCommit != tip.description {
-            (memo.mailmap, memo.mailmapCommit) = (try mailmap(at: tip), tip.description)
+        if memo.filesCommit != tip.description {
+            memo.files = try [".mailmap", HiddenList.fileName].map { try topFile($0, at: tip) }
+            memo.filesCommit = tip.description
         }
-        state.mailmap = memo.mailmap
+        (state.mailmap, state.hiddenList) = (memo.files.first ?? "", memo.files.last ?? "")
         return state
     }
 
@@ -146,9 +150,9 @@ package struct GitHubSource: CommitSource {
         return all
     }
 
-    private func mailmap(at commit: CommitHash) throws -> String {
+    private func topFile(_ name: String, at commit: CommitHash) throws -> String {
         struct File: Decodable { let content: String? }
-        let url = api.url("\(path)/contents/.mailmap", ["ref": commit.description])
+        let url = api.url("\(path)/contents/\(name)", ["ref": commit.description])
         let encoded = try api.get(File.self, at: url, expecting: [404]).body?.content ?? ""
         return String(
             decoding: Data(base64Encoded: encoded, options: .ignoreUnknownCharacters) ?? Data(), as: UTF8.self)

@@ -15,7 +15,7 @@ package struct SavedResponseSource: CommitSource {
     }
 
     package let identity: RepositoryIdentity
-    private let commits: [Commit]
+    private var commits: [Commit]
 
     package init(path: String) throws {
         let remedy = "Save a list of commits with: gh api --paginate --slurp repos/OWNER/NAME/commits"
@@ -31,6 +31,9 @@ package struct SavedResponseSource: CommitSource {
             ?? RepositoryIdentity(key: name + ".json", fullName: name, forge: nil)
         commits = responses.map(\.commit)
     }
+
+    /// Pages of one repository may be saved a file each.
+    package mutating func add(_ other: SavedResponseSource) { commits += other.commits }
 
     package func read(_ request: SyncRequest, into target: any SyncTarget) throws -> SourceState {
         try target.save(commits, as: .provisional)

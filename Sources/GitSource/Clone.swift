@@ -67,15 +67,15 @@ package struct Clone: Sendable {
 
     package var tagNames: [String] { Array(references.tags.keys) }
 
-    /// The work tree's `.mailmap`, or else the one at `tip`.
-    func mailmap(at tip: CommitHash?) throws -> String {
+    /// The work tree's file of that name, or else the one at `tip`; empty if there is none.
+    func topFile(_ name: String, at tip: CommitHash?) throws -> String {
         // Like git, do not follow a link, which could point at any file of the machine.
-        if let path = workTree.map({ $0 + "/.mailmap" }), Files.isRegular(path), !Files.isLink(path) {
+        if let path = workTree.map({ Files.join($0, name) }), Files.isRegular(path), !Files.isLink(path) {
             let text = try Files.bytes(at: path)[...].text
             return text.contains(byte: 0) ? try Files.text(at: path) : text
         }
         guard let tip else { return "" }
-        return try git.attempt(["cat-file", "blob", "\(tip):.mailmap"]).output.text
+        return try git.attempt(["cat-file", "blob", "\(tip):\(name)"]).output.text
     }
 
     private mutating func findBoundary(among hashes: [CommitHash]) throws {

@@ -37,7 +37,10 @@ package struct GitSource: CommitSource {
         state.tips = branches.mapValues { [$0] }
         state.branchNames = clone.references.names
         state.tags = clone.references.tags
-        state.mailmap = try clone.mailmap(at: request.branch == .all ? clone.references.head : branches.values.min())
+        let tip = request.branch == .all ? clone.references.head : branches.values.min()
+        let hiddenList = Background { try clone.topFile(HiddenList.fileName, at: tip) }
+        (state.mailmap, state.hiddenList) = (try clone.topFile(".mailmap", at: tip), try hiddenList.value())
+        state.knowsAncestryOfTags = !clone.isShallow
         if clone.isShallow {
             state.horizon = try waypoints(from: Set(clone.boundary.keys), without: []).compactMap(\.time).max()
         } else {

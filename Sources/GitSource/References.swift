@@ -5,12 +5,12 @@ import Platform
 
 /// A clone's branches and tags at one moment.
 struct References: Sendable {
-    /// By full name. A detached `HEAD` is a branch of its own.
+    /// By full name. A detached `HEAD` that no branch points at is a branch of its own.
     private(set) var branches: [String: CommitHash] = [:]
     /// What each tag finally points at, which need not be a commit.
     private(set) var tags: [String: CommitHash] = [:]
     private(set) var replacements: [String] = []
-    private let headName: String
+    private var headName: String
     let stamp: String
 
     init(_ git: Git) throws {
@@ -34,6 +34,9 @@ struct References: Sendable {
                 branches[name.text] = hash
             }
         }
+        // CI checks a branch out detached. Under the branch's name, checking out another is not taken for a rewrite.
+        let twins = branches.filter { $0.value == branches["HEAD"] && !$0.key.hasSuffix("HEAD") }
+        if let name = twins.keys.min() { (branches["HEAD"], headName) = (nil, name) }
     }
 
     /// `resolve` is asked about a name that is no branch or tag.

@@ -67,6 +67,13 @@ package enum Files {
         try OpenFile(path: path, flags: O_RDONLY).readToEnd()
     }
 
+    /// The first few thousand bytes.
+    package static func start(of path: String) throws -> ArraySlice<UInt8> {
+        var block = [UInt8](repeating: 0, count: 4096)
+        let count = try block.withUnsafeMutableBytes(OpenFile(path: path, flags: O_RDONLY).read)
+        return block[..<count]
+    }
+
     /// A file that someone typed, without its byte-order mark and with plain line feeds.
     package static func text(at path: String) throws -> String {
         guard let text = String(validating: try bytes(at: path), as: UTF8.self), !text.contains(byte: 0) else {

@@ -60,7 +60,7 @@ extension Files {
 }
 
 extension DecodingError {
-    fileprivate var isSyntaxError: Bool {
+    package var isSyntaxError: Bool {
         if case .dataCorrupted(let context) = self { context.codingPath.isEmpty } else { false }
     }
 

@@ -6,13 +6,14 @@ extension String {
         guard contains(byte: .ascii("@")) else { return self }
         let text = bytes
         let masked = TextBuffer()
-        var (copied, searched, isInURL) = (0, 0, false)
+        var (copied, searched) = (0, 0)
         while let at = text.position(of: .ascii("@"), from: searched) {
-            let word = text[searched..<at].lastIndex { $0.isWhitespace || $0.isOne(of: "<>\"(),;") }
-            if word != nil { isInURL = false }
-            isInURL = isInURL || ((word ?? searched)..<at).contains { text.has("://", at: $0) }
+            if let url = (searched..<at).first(where: { text[$0] == .ascii(":") && text.has("://", at: $0) }) {
+                searched = Links.url(in: text, at: url + 1).endIndex
+                continue
+            }
             searched = at + 1
-            guard !isInURL, let end = AddressMask.endOfDomain(after: at, in: text) else { continue }
+            guard let end = AddressMask.endOfDomain(after: at, in: text) else { continue }
             masked.append(text[copied...at])
             masked.append("…")
             (copied, searched) = (end, end)
@@ -32,12 +33,19 @@ private enum AddressMask {
     static func endOfDomain(after at: Int, in text: ArraySlice<UInt8>) -> Int? {
         let before = text[padded: at - 1]
         guard before.isAlphanumeric || before >= 0x80 || before.isOne(of: "._-+]\"") else { return nil }
-        // Two-byte characters are the alphabets; longer ones are scripts that may follow without a space.
+        // Two-byte characters are the alphabets. Longer ones are scripts that may follow a domain without a space.
         func isLetter(_ byte: UInt8) -> Bool { byte.isLetter || (0xC3..<0xE0).contains(byte) || byte & 0xC0 == 0x80 }
-        let domain = text[(at + 1)...].prefix(255).prefix { isLetter($0) || $0.isDigit || $0.isOne(of: ".-") }
+        var isFirstLabel = true
+        let domain = text[(at + 1)...].prefix(255).prefix { byte in
+            isFirstLabel = isFirstLabel && byte != .ascii(".")
+            return isLetter(byte) || byte.isDigit || byte.isOne(of: "._-")
+                || (isFirstLabel && (0xE3..<0xF0).contains(byte))
+        }
         let labels = domain.split(separator: .ascii("."), omittingEmptySubsequences: false).prefix { !$0.isEmpty }
         guard let last = labels.dropFirst().last(where: { $0.prefix(while: isLetter).count >= 2 }) else { return nil }
-        let isVersion = labels[0].dropFirst().allSatisfy(\.isDigit) && labels[1].first?.isDigit == true
+        let isVersion =
+            labels[0].drop { $0 == .ascii("v") }.allSatisfy(\.isDigit) && labels[0].last?.isDigit == true
+            && labels[1].first?.isDigit == true
         let isSSHRemote = text.has("git@", at: at - 3) && text[padded: last.endIndex] == .ascii(":")
         return isVersion || isSSHRemote || fileExtensions.contains(last.text.lowercased()) ? nil : last.endIndex
     }

@@ -38,9 +38,6 @@ package final class Connection {
 
     deinit { sqlite3_close_v2(handle) }
 
-    /// Rows that the last statement changed.
-    package var changeCount: Int { Int(sqlite3_changes(handle)) }
-
     package var lastInsertedID: Int { Int(sqlite3_last_insert_rowid(handle)) }
 
     /// Prepares `sql` with its values bound.

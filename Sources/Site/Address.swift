@@ -21,14 +21,18 @@ enum Address {
     static func author(_ name: String) -> String { "authors/\(slug(name, distinguishedBy: [name])).html" }
 
     static func release(_ name: String, of repository: RepositoryIdentity) -> String {
-        "releases/\(slug(name, distinguishedBy: [name, stableName(of: repository)])).html"
+        "releases/\(slug(name, distinguishedBy: [name, repository.publicKey])).html"
     }
 
     static func repository(_ repository: RepositoryIdentity, shownAs name: String) -> String {
         "repositories/\(slug(repository.name, distinguishedBy: [repository.forge == nil ? name : repository.key])).html"
     }
 
-    static func report(_ title: String) -> String { "reports/\(slug(title, distinguishedBy: [title])).html" }
+    /// The owner chooses the titles and links to these pages, so a plain title needs no digest.
+    static func report(_ title: String) -> String {
+        let isPlain = title.isASCII && !readable(title).isEmpty
+        return "reports/\(isPlain ? readable(title) : slug(title, distinguishedBy: [title])).html"
+    }
 
     /// `days/2026-08-21.2.html` for part 2 of `days/2026-08-21.html`.
     static func part(_ part: String, of address: String) -> String { "\(address.dropLast(5)).\(part).html" }
@@ -42,15 +46,14 @@ enum Address {
             && (name.has(".html", at: name.endIndex - 5) || name.has(".js", at: name.endIndex - 3))
     }
 
-    /// A path on this machine must not shape a published address.
-    private static func stableName(of repository: RepositoryIdentity) -> String {
-        repository.key.hasPrefix("/") ? repository.name : repository.key
-    }
-
     /// Plain letters for people to read, and a digest that keeps apart names which differ only in case or script.
     private static func slug(_ name: String, distinguishedBy parts: [String]) -> String {
+        [readable(name), Digest(of: parts).tag].filter { !$0.isEmpty }.joined(separator: "-")
+    }
+
+    private static func readable(_ name: String) -> String {
         let words = name.maskingAddresses.folded(.all).bytes.split { !$0.isAlphanumeric }
-        let readable = ArraySlice(words.joined(separator: [.ascii("-")]).prefix(40)).text
-        return readable + (readable.isEmpty || readable.hasSuffix("-") ? "" : "-") + Digest(of: parts).tag
+        let letters = ArraySlice(words.joined(separator: [.ascii("-")]).prefix(40))
+        return letters.dropLast(letters.last == .ascii("-") ? 1 : 0).text
     }
 }

@@ -20,23 +20,28 @@ struct FileChanges: Sendable {
 
     private(set) var files: [Place] = []
     private(set) var folders: [Place] = []
-    private var folderOfFile: [Int32] = []
+    /// The first two levels say what a change was about in most projects: `Sources/` and `Sources/Site/`.
+    private var foldersOfFile: [(outer: Int, inner: Int)] = []
     private var changedFiles: [Int32] = []
-    private var ranges: [Range<Int32>]
+    private var ranges: [Range<Int32>] = []
 
     init(of positions: CommitPositions, in snapshot: Snapshot) throws {
         var fileNumbers: [Int32: Int32] = [:]
-        var folderNumbers: [Int32: [ExactText: Int32]] = [:]
+        var folderNumbers: [Int32: [ExactText: Int]] = [:]
         for (id, repositoryID, path) in try snapshot.paths() {
             fileNumbers[id] = Int32(files.count)
             files.append(Place(path: path, repositoryID: repositoryID))
-            let folder = ExactText(Self.folder(of: path))
-            let number = folderNumbers[repositoryID]?[folder] ?? Int32(folders.count)
-            if number == folders.count {
-                folderNumbers[repositoryID, default: [:]][folder] = number
-                folders.append(Place(path: folder.text, repositoryID: repositoryID))
+            let bytes = path.bytes
+            func folder(endingAt slash: Int?) -> Int {
+                let name = ExactText(slash.map { bytes[...$0].text } ?? "")
+                if let known = folderNumbers[repositoryID]?[name] { return known }
+                folderNumbers[repositoryID, default: [:]][name] = folders.count
+                folders.append(Place(path: name.text, repositoryID: repositoryID))
+                return folders.count - 1
             }
-            folderOfFile.append(number)
+            let first = bytes.position(of: .ascii("/"), from: 0)
+            let second = first.flatMap { bytes.position(of: .ascii("/"), from: $0 + 1) }
+            foldersOfFile.append((folder(endingAt: first), folder(endingAt: second ?? first)))
         }
         ranges = Array(repeating: 0..<0, count: positions.count)
         try snapshot.forEachFileChange(ofCommits: positions.ids) { commitID, pathID, added, deleted in
@@ -45,27 +50,31 @@ struct FileChanges: Sendable {
             ranges[commit] = (ranges[commit].isEmpty ? end : ranges[commit].lowerBound)..<end + 1
             changedFiles.append(file)
             files[Int(file)].count(commit: commit, added: added, deleted: deleted)
-            folders[Int(folderOfFile[Int(file)])].count(commit: commit, added: added, deleted: deleted)
+            let (outer, inner) = foldersOfFile[Int(file)]
+            folders[outer].count(commit: commit, added: added, deleted: deleted)
+            if inner != outer { folders[inner].count(commit: commit, added: added, deleted: deleted) }
         }
     }
 
     /// Calls `body` once for each of the commits and each file, or folder, that it changed.
     func forEachTouch(of commits: [Int], inFolders: Bool, _ body: (_ commit: Int, _ place: Int) -> Void) {
-        var lastCommits = [Int](repeating: -1, count: inFolders ? folders.count : files.count)
+        var seen: [Int] = []
         for commit in commits {
+            seen.removeAll(keepingCapacity: true)
+            func touch(folder: Int) {
+                guard seen.last != folder, !seen.contains(folder) else { return }
+                seen.append(folder)
+                body(commit, folder)
+            }
             for position in ranges[commit] {
                 let file = Int(changedFiles[Int(position)])
-                let place = inFolders ? Int(folderOfFile[file]) : file
-                if lastCommits[place] != commit { body(commit, place) }
-                lastCommits[place] = commit
+                if inFolders {
+                    touch(folder: foldersOfFile[file].outer)
+                    touch(folder: foldersOfFile[file].inner)
+                } else {
+                    body(commit, file)
+                }
             }
         }
-    }
-
-    /// The first two levels say what a change was about in most projects: `Sources/Site/`.
-    private static func folder(of path: String) -> String {
-        let bytes = path.bytes
-        guard let first = bytes.position(of: .ascii("/"), from: 0) else { return "" }
-        return bytes[...(bytes.position(of: .ascii("/"), from: first + 1) ?? first)].text
     }
 }

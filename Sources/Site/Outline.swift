@@ -21,6 +21,7 @@ final class Outline: Sendable {
     let coauthors: [Int: [(person: Person, email: String)]]
     /// For each commit, the addresses of the selected commits that its message names.
     let mentions: [Int: [String: String]]
+    let hiddenNames: Set<String>
 
     private let positions: CommitPositions
     private let digests: [Int]
@@ -31,6 +32,7 @@ final class Outline: Sendable {
 
     init(_ results: FetchResults, of plan: FetchPlan, in snapshot: Snapshot) throws {
         self.snapshot = snapshot
+        hiddenNames = try snapshot.hiddenNames()
         let newestFirst = try plan.isInUsualOrder ? results.ids : snapshot.newestFirst(results.ids)
         let commits = try snapshot.summaries(of: newestFirst)
         let (positions, days) = (CommitPositions(newestFirst), commits.map { $0.date.map(snapshot.zone.day) })

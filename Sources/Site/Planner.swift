@@ -36,6 +36,7 @@ final class Planner: Sendable {
         everything = state
         var shared = settings
         shared.add(site.digest)
+        shared.add(Digest(of: outline.hiddenNames.sorted()).value)
         if templates.showsWholeHistoryTotals { shared.add(outline.snapshot.digest) }
         self.shared = shared
     }

@@ -1,5 +1,6 @@
 import Bytes
 import CommitStore
+import Diagnostics
 import Fetching
 import Platform
 import Rendering
@@ -55,6 +56,14 @@ package struct Site: Sendable {
         names.count > 3 ? names.count.counted("repository", "repositories") : names.joined(separator: ", ")
     }
 
+    package static func checkAddresses(ofReports titles: [String]) throws {
+        guard let clash = Dictionary(grouping: titles, by: Address.report).first(where: { $1.count > 1 }) else {
+            return
+        }
+        throw Failure.usage(
+            "two reports would both be \(clash.key)", excerpt: clash.value, remedy: "Give each a title of its own.")
+    }
+
     /// Makes the folder hold the site, rendering only the pages whose inputs have changed.
     /// `results` is called only if any have.
     package func update(
@@ -73,9 +82,13 @@ package struct Site: Sendable {
             let planner = Planner(
                 outline: outline, options: options, templates: templates, settings: settings, state: state)
             // The costliest pages come first, so that no core is left waiting for one at the end.
-            return try planner.filesPages() + planner.activityPages() + planner.overviewPages() + planner.authorPages()
-                + planner.searchPages() + planner.reportPages() + planner.repositoryPages() + planner.releasePages()
-                + planner.weekPages() + planner.dayPages() + planner.feedPages() + planner.assetPages()
+            let kinds: [@Sendable () throws -> [Page]] = [
+                planner.filesPages, planner.activityPages, planner.overviewPages, planner.authorPages,
+                planner.searchPages,
+                planner.reportPages, planner.repositoryPages, planner.releasePages, planner.weekPages, planner.dayPages,
+                planner.feedPages, planner.assetPages,
+            ]
+            return try Workers.map(kinds, jobs: options.jobs) { try $0() }.flatMap { $0 }
         }
     }
 }

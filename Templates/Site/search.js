@@ -7,6 +7,7 @@
 
 const pageSize = 100;
 const recentDays = 30;
+const months = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 const fixPattern = /\b(bug|hot)?fix(e[sd]|ing)?\b/;
 
 /** @type {(id: string) => HTMLElement} */
@@ -77,7 +78,8 @@ function resultLine(commit) {
   Object.assign(subject, { href, textContent: commit.subject || "(no message)" });
   Object.assign(author, { href: commit.person.path, textContent: commit.person.name });
   Object.assign(hash, { href, textContent: commit.sha.slice(0, 7) });
-  line.querySelector("time")?.append(commit.day);
+  const [year, month, day] = commit.day.split("-").map(Number);
+  if (day) line.querySelector("time")?.append(`${day} ${months[month - 1]} ${year}`);
   return line;
 }
 

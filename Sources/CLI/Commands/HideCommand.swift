@@ -35,13 +35,18 @@ struct HideCommand {
 
     func run() throws {
         try settings.arguments.command == .hide ? hide() : unhide()
-        settings.console.say("Run 'commitreport build' to update the outputs.")
+        let outputs = Files.names(in: Destinations.defaultFolder).filter { !$0.hasPrefix(".") }.map {
+            Files.join(Destinations.defaultFolder, $0)
+        }
+        settings.console.say(
+            "Each output stays as it is until it is built again"
+                + (outputs.isEmpty ? "." : ": \(outputs.joined(separator: ", "))"))
     }
 
     private func hide() throws {
         let store = Files.exists(settings.storePath) ? try settings.openStore(creating: false) : nil
         let items =
-            try hashes.map { try commit($0, store: store) } + names.map { try person($0, known: store?.names() ?? []) }
+            try hashes.map { try commit($0, store: store) } + names.map { try person($0, among: store?.names() ?? []) }
         let path = HiddenFile.path(settings: settings)
         var text = Files.exists(path) ? try Files.text(at: path) : Self.header
         var list = HiddenList()
@@ -59,14 +64,14 @@ struct HideCommand {
     private func unhide() throws {
         func matches(_ item: HiddenList.Item, _ typed: String, isName: Bool) -> Bool {
             switch item {
-            case .person(let name): isName && name.folded(.letterCase) == typed.folded(.letterCase)
+            case .person(let names): isName && names.contains { $0.folded(.letterCase) == typed.folded(.letterCase) }
             case .commit(let hash):
                 !isName && typed.count >= 4
                     && (hash.hasPrefix(typed.lowercased()) || typed.lowercased().hasPrefix(hash))
             }
         }
         let list = try HiddenFile.list(settings: settings, clones: clones)
-        let shown = try (hashes.map { ($0, false) } + names.map { ($0, true) }).flatMap { typed, isName in
+        let shown = try (hashes.map { (resolved($0), false) } + names.map { ($0, true) }).flatMap { typed, isName in
             let found = list.items.filter { matches($0, typed, isName: isName) }
             guard isName || Set(found.map { $0.line.prefix(7) }).count < 2 else { throw Self.ambiguous(typed) }
             guard found.isEmpty else { return found }
@@ -80,6 +85,12 @@ struct HideCommand {
             let kept = try lines.filter { try HiddenList.Item(line: $0).map(shown.contains) != true }
             if kept.count < lines.count { try Files.write(kept.joined(separator: "\n"), to: Files.resolve(path)) }
         }
+        settings.console.say("No longer hidden: \(shown.map(\.line).sorted().joined(separator: ", "))")
+    }
+
+    /// The hash that a name such as `HEAD` stands for in a clone; anything else as it was typed.
+    private func resolved(_ typed: String) -> String {
+        clones.lazy.compactMap { try? $0.commit(named: typed) }.first?.description ?? typed
     }
 
     private func commit(_ typed: String, store: Store?) throws -> HiddenList.Item {
@@ -95,10 +106,15 @@ struct HideCommand {
         return .commit(hash.description)
     }
 
-    private func person(_ typed: String, known: [String]) throws -> HiddenList.Item {
-        if let name = known.first(where: { $0.folded(.letterCase) == typed.folded(.letterCase) }) {
-            return .person(name)
+    /// The line also gives the names in the person's commits, so that no edit of the mailmap can bring them back.
+    private func person(_ typed: String, among names: [(raw: String, mapped: String)]) throws -> HiddenList.Item {
+        func isTyped(_ name: String) -> Bool { name.folded(.letterCase) == typed.folded(.letterCase) }
+        if let person = (names.first { isTyped($0.mapped) } ?? names.first { isTyped($0.raw) })?.mapped {
+            let others = names.filter { $0.mapped != person }.map(\.raw)
+            return .person(
+                [person] + Set(names.filter { $0.mapped == person }.map(\.raw)).subtracting(others + [person]).sorted())
         }
+        let known = Array(Set(names.map(\.mapped)))
         // With nothing synced, a typo could not be told from a name, and would leave the person in plain sight.
         throw Failure.usage(
             "nobody in the store is called '\(typed)'",

@@ -67,9 +67,8 @@ struct ReportCommand {
         case .token(let token): return ([try store.predicate(for: token)], token, nil)
         case .last:
             let formats = destinations?.formats.map(\.name).sorted() ?? ["log"]
-            let series =
-                project.sources.map(\.identity.key).sorted() + [settings.branch.label, shape.rows.rawValue] + formats
-                + selection.filterKey
+            let kind = [formats.joined(separator: ","), shape.rows.rawValue, settings.branch.label]
+            let series = kind + selection.filterKey + project.sources.map(\.identity.key).sorted()
             // Stores keep this key, so a change to its form would start every series again.
             let pending = try store.beginReport(key: series.joined(separator: "\n"))
             return ([pending.predicate], .report(pending.number), pending)
@@ -91,7 +90,7 @@ struct ReportCommand {
             }
             // A filter that the store cannot answer must be refused before any folder is made.
             if plan.needsSuppliedValues { _ = try results() }
-            try warnOfPartialHistory(in: snapshot)
+            try warnOfSurprises(in: snapshot)
             try destinations?.prepareDefaultFolder()
             for format in destinations?.formats ?? [] {
                 let path = destinations?.path(of: format, token: token) ?? ""
@@ -119,7 +118,7 @@ struct ReportCommand {
     ) throws {
         var shape = shape
         shape.title = try settings.values.text(.title) ?? Site.title(for: snapshot.repositories().map(\.name))
-        if !words.isEmpty { shape.title += ": " + words.joined(separator: "; ") }
+        shape.selection = words
         try console.stage("Writing \(path)") { _ in
             try destinations?.replaceFile(at: path) { file in
                 try OutputStream.writing(to: file) {
@@ -136,11 +135,20 @@ struct ReportCommand {
         try OutputStream.writing(to: .standardOutput) { try log.write(results.sections, from: snapshot, to: $0) }
     }
 
-    private func warnOfPartialHistory(in snapshot: Snapshot) throws {
+    private func warnOfSurprises(in snapshot: Snapshot) throws {
+        if settings.values.has(.tags), try snapshot.releases().isEmpty {
+            console.warn(
+                "no tag matches --tags \(settings.values[.tags].joined(separator: " or ")), so there are no releases")
+        }
+        if case .revision(let first) = selection.since, case .revision(let last) = selection.until,
+            try revisions.time(of: first, in: snapshot) ?? .min > revisions.time(of: last, in: snapshot) ?? .max
+        {
+            console.warn("\(first) is newer than \(last). Are --since and --until swapped?")
+        }
         for repository in try snapshot.repositories() where repository.isPartial {
             let start = repository.firstDate.map { ", from \(snapshot.zone.day(of: $0).inWords)" } ?? ""
-            console.say(
-                "Only part of the history of \(repository.name) is known\(start). People's totals cover that part.")
+            console.warn(
+                "only part of the history of \(repository.name) is known\(start); people's totals cover that part")
         }
     }
 

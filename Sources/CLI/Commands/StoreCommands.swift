@@ -24,10 +24,10 @@ enum StoreCommands {
             let time = settings.times.zone.text(for: row.time, style: .spreadsheet)
             return [
                 row.token.description, time, String(row.added), String(row.removed),
-                row.repository?.forTerminal() ?? "(--since last)",
+                row.subject.replacing("\n", with: " ").forTerminal(),
             ]
         }
-        let table = [["token", "time", "added", "removed", "repository"]] + rows
+        let table = [["token", "time", "added", "removed", "repository, or report"]] + rows
         let widths = (0..<4).map { column in table.map { $0[column].count }.max() ?? 0 } + [0]
         let lines = table.map {
             zip($0, widths).map { $0 + String(repeating: " ", count: max(0, $1 - $0.count)) }.joined(separator: "  ")
@@ -47,10 +47,10 @@ enum StoreCommands {
                 "/\($0.fullName)".lowercased().hasSuffix("/" + wanted) || $0.key.lowercased() == wanted
             }
             guard let repository = named.first else {
-                let question = Suggestion.question(for: typed, among: all.map(\.name))
+                let names = Suggestion.nearest(to: typed, among: all.map(\.name), count: 10).joined(separator: ", ")
                 throw Failure.usage(
                     "the store has no repository '\(Source.shown(typed))'",
-                    remedy: all.isEmpty ? "It is empty." : question)
+                    remedy: all.isEmpty ? "It is empty." : "It holds: \(names).")
             }
             guard named.count == 1 else {
                 throw Failure.usage(

@@ -5,7 +5,9 @@ import Platform
 
 /// The command line, sorted into a command, its operands and its options.
 struct Arguments {
-    private static let shortNames = ["-h": "help", "-o": "output", "-q": "quiet", "-v": "verbose", "-V": "version"]
+    private static let shortNames = [
+        "-h": "help", "-n": "limit", "-o": "output", "-q": "quiet", "-v": "verbose", "-V": "version",
+    ]
 
     let typed: [String]
     private(set) var command = Command.build
@@ -37,7 +39,18 @@ struct Arguments {
         }
     }
 
+    /// Git users type ranges, which no operand or option takes.
+    static func refuseRange(_ text: String) throws {
+        let ends = text.split(separator: "..")
+        guard ends.count == 2, ends.allSatisfy({ !$0.hasPrefix("/") && !$0.hasSuffix("/") }), !Files.exists(text) else {
+            return
+        }
+        throw Failure.usage(
+            "'\(text)' is a range", remedy: "For a report on it, write --since \(ends[0]) --until \(ends[1]).")
+    }
+
     private mutating func readOperand(_ word: String) throws {
+        if !Source.isAddress(word) { try Self.refuseRange(word) }
         guard !isCommandNamed, operands.isEmpty else { return operands.append(word) }
         if let named = Command(rawValue: word) {
             (command, isCommandNamed) = (named, true)

@@ -37,6 +37,12 @@ struct Config {
 
     static let defaultPath = "commitreport.json"
 
+    static var enclosingWorkTree: String? {
+        let here = Files.resolve(".")
+        let folders = sequence(first: here) { $0 == "/" ? nil : Files.parent(of: $0) }
+        return folders.first { Files.exists(Files.join($0, ".git")) }.map { $0 == here ? "." : $0 }
+    }
+
     /// Nil if there is no config.
     let path: String?
     private(set) var values = OptionValues()
@@ -47,7 +53,9 @@ struct Config {
     var folder: String { path.map(Files.parent) ?? "." }
 
     init(at named: String?) throws {
-        path = named ?? (Files.exists(Self.defaultPath) ? Self.defaultPath : nil)
+        path =
+            named
+            ?? [".", Self.enclosingWorkTree ?? "."].map { Files.join($0, Self.defaultPath) }.first(where: Files.exists)
         guard let path else { return }
         let remedy = "Write a JSON object such as { \"title\": \"My project\" }."
         let entries = try Files.decode([String: Value].self, at: path, ifEmpty: "{}", remedy: remedy)
@@ -62,9 +70,6 @@ struct Config {
         intro = try texts(entries.removeValue(forKey: "intro"), for: "intro").map(confined).first
         reports = try (entries.removeValue(forKey: "reports")?.members ?? []).enumerated().map { index, value in
             try locatingFailures(in: "report \(index + 1)") { try report(value) }
-        }
-        if let repeated = Dictionary(grouping: reports, by: \.title).first(where: { $1.count > 1 }) {
-            throw Failure.usage("two reports have the title '\(repeated.key)'", remedy: "Give each its own.")
         }
         values = try options(entries, among: Option.all, others: ["sources", "intro", "reports"])
     }

@@ -14,7 +14,7 @@ struct Destinations {
     }
 
     static let standardOutput = "-"
-    private static let defaultFolder = "Output"
+    static let defaultFolder = "Output"
 
     let formats: [Format]
     private let named: String?
@@ -35,6 +35,7 @@ struct Destinations {
                 "standard output can take one export, and no site", remedy: "Add --format csv, json, jsonl or markdown."
             )
         }
+        if let named, !settings.values.has(.format) { try Self.checkGuess(formats[0], for: named) }
         guard settings.storePath != Store.inMemory else { return }
         for format in formats where Files.path(settings.storePath, isInside: path(of: format, token: nil)) {
             throw Failure.usage(
@@ -69,6 +70,24 @@ struct Destinations {
         let folder = try Folder(creating: Files.parent(of: target))
         try folder.lock {}
         try folder.replace(Files.name(of: target), write: write)
+    }
+
+    /// With no `--format`, a slip such as `--output README.md` must cost nothing.
+    private static func checkGuess(_ format: Format, for path: String) throws {
+        switch format {
+        case .site:
+            guard
+                [".xlsx", ".xls", ".ods", ".tsv", ".txt", ".html", ".pdf"].contains(where: path.lowercased().hasSuffix)
+            else { return }
+            throw Failure.usage(
+                "\(path) looks like a file of a format that commitreport does not write",
+                remedy: "Name a .csv, .json, .jsonl or .md file, or a folder for the site, or give --format.")
+        case .export(let export):
+            guard Files.isRegular(path), try !export.couldHaveWritten(Files.start(of: path)) else { return }
+            throw Failure.usage(
+                "\(path) exists, and does not look like an earlier export",
+                remedy: "Choose another name, or add --format \(export.rawValue) to replace it.")
+        }
     }
 
     /// What the values ask for, by name or by the extension of the output.

@@ -4,18 +4,17 @@ import Platform
 
 /// `commitreport.hidden`, which belongs in version control so that a lost store brings nothing back.
 enum HiddenFile {
-    private static let name = "commitreport.hidden"
-
     /// Where `hide` writes: beside the config, or else at the top of the work tree that we are in.
     static func path(settings: Settings) -> String {
-        Files.join(settings.config.path != nil ? settings.config.folder : enclosingWorkTree ?? ".", name)
+        Files.join(
+            settings.config.path != nil ? settings.config.folder : Config.enclosingWorkTree ?? ".", HiddenList.fileName)
     }
 
     /// Every list that applies: the one above, the current folder's, and each local source's own.
     static func paths(settings: Settings, clones: [Clone]) -> [String] {
-        let folders = [".", enclosingWorkTree].compactMap { $0 } + clones.compactMap(\.workTree)
+        let folders = [".", Config.enclosingWorkTree].compactMap { $0 } + clones.compactMap(\.workTree)
         var seen: Set<String> = []
-        return ([path(settings: settings)] + folders.map { Files.join($0, name) }).filter {
+        return ([path(settings: settings)] + folders.map { Files.join($0, HiddenList.fileName) }).filter {
             seen.insert(Files.resolve($0)).inserted
         }
     }
@@ -28,9 +27,4 @@ enum HiddenFile {
         return list
     }
 
-    private static var enclosingWorkTree: String? {
-        let here = Files.resolve(".")
-        let folders = sequence(first: here) { $0 == "/" ? nil : Files.parent(of: $0) }
-        return folders.first { Files.exists(Files.join($0, ".git")) }.map { $0 == here ? "." : $0 }
-    }
 }

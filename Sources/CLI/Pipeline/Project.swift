@@ -25,7 +25,8 @@ final class Project {
             ? FileManager.default.temporaryDirectory.appending(path: "commitreport-\(UUID())").path
             : Self.mirrors(beside: settings.storePath)
         var api: GitHubAPI?
-        for text in settings.sources {
+        var seen: Set<String> = []
+        for text in settings.sources where seen.insert(text).inserted {
             do {
                 func sharedAPI() throws -> GitHubAPI {
                     let shared = try api ?? Source.api(settings)
@@ -97,16 +98,20 @@ final class Project {
 
     private func add(_ opened: [any CommitSource], typed: String) throws {
         for source in opened {
-            guard let twin = sources.first(where: { $0.identity.key == source.identity.key }) else {
+            guard let index = sources.firstIndex(where: { $0.identity.key == source.identity.key }) else {
                 sources.append(source)
                 continue
             }
-            guard let clone = (source as? GitSource)?.clone, let other = (twin as? GitSource)?.clone,
-                clone.stamp != other.stamp
-            else { continue }
-            throw Failure.usage(
-                "\(Source.shown(typed)) and \(other.workTree ?? "an earlier source") are different checkouts of one repository",
-                remedy: "Name only one of them. --all-branches reads all its branches.")
+            if var saved = sources[index] as? SavedResponseSource, let more = source as? SavedResponseSource {
+                saved.add(more)
+                sources[index] = saved
+            } else if case let stamps = [source, sources[index]].compactMap({ ($0 as? GitSource)?.clone.stamp }),
+                stamps.count < 2 || stamps[0] != stamps[1]
+            {
+                throw Failure.usage(
+                    "\(Source.shown(typed)) and an earlier source are both \(source.identity.fullName)",
+                    remedy: "Name only one of them. --all-branches reads all of a repository's branches.")
+            }
         }
     }
 

@@ -62,14 +62,16 @@ final class Revisions {
     }
 
     /// Selects what `upper` contains and `lower` does not, like `git rev-list lower..upper`.
-    func predicate(after lower: String?, upTo upper: String?, in snapshot: Snapshot) throws -> FetchPredicate {
+    func predicate(after lower: String?, upTo upper: String?, whole: Bool, in snapshot: Snapshot) throws
+        -> FetchPredicate
+    {
         try snapshot.predicate(
             forRanges: sources.map(\.identity).map { repository in
                 (
                     repository, lower.flatMap { hashes[$0]?[repository.key] },
                     upper.flatMap { hashes[$0]?[repository.key] }
                 )
-            })
+            }, whole: whole)
     }
 
     /// The date of the newest commit that the name means.

@@ -27,13 +27,21 @@ struct Selection {
     private let authors: [String]
     private let times: TimeReader
     private let revisions: Revisions
+    private let isWithinSite: Bool
 
-    /// Checks everything that can be checked before a sync.
-    init(_ values: OptionValues, rows: RowKind = .commits, times: TimeReader, revisions: Revisions) throws {
+    /// Checks everything that can be checked before a sync. A selection within the site takes only from its commits,
+    /// whereas a run's own `--until TAG` brings in commits that the branch lacks.
+    init(
+        _ values: OptionValues, rows: RowKind = .commits, isWithinSite: Bool = false, times: TimeReader,
+        revisions: Revisions
+    ) throws {
         (self.times, self.revisions, authors) = (times, revisions, values[.author].map(\.trimmed))
+        self.isWithinSite = isWithinSite
         filterKey =
-            try [Option.predicate, .author, .grep, .path].flatMap { [$0.name] + values[$0].sorted() }
-            + [Option.noMerges, .noBots].filter(values.flag).map(\.name)
+            try [Option.predicate, .author, .grep, .path].flatMap { option in
+                values[option].sorted().map { "--\(option.name) \($0)" }
+            }
+            + [Option.noMerges, .noBots].filter(values.flag).map(\.synopsis)
         try readPeriod(values)
         try readFilters(values)
         try readShape(values, rows: rows)
@@ -62,7 +70,8 @@ struct Selection {
     func predicate(in snapshot: Snapshot) throws -> FetchPredicate {
         let names = [since, until].map { if case .revision(let name) = $0 { name } else { String?.none } }
         guard names != [nil, nil] else { return .all(filters) }
-        return .all(filters + [try revisions.predicate(after: names[0], upTo: names[1], in: snapshot)])
+        return .all(
+            filters + [try revisions.predicate(after: names[0], upTo: names[1], whole: !isWithinSite, in: snapshot)])
     }
 
     /// An `--author` that matches nobody is far more often a typo than a quiet week.
@@ -86,7 +95,7 @@ struct Selection {
                 ? .last : Token(typed).map(Bound.token) ?? locatingFailures(in: "--since") { try bound(typed) }
         }
         until = try values.text(.until).map { typed in
-            try locatingFailures(in: "--until") { try bound(typed.trimmed, isUpper: true) }
+            try locatingFailures(in: "--until") { try bound(typed.trimmed, isUpper: !isWithinSite) }
         }
         if since == .last, let other = [Option.until, .limit].first(where: values.has) {
             throw Failure.usage(
@@ -166,6 +175,7 @@ struct Selection {
             return .time(span)
         }
         let name = typed.hasPrefix("tag:") ? String(typed.dropFirst(4)) : typed
+        try Arguments.refuseRange(name)
         try revisions.require(name, asUpperBound: isUpper)
         return .revision(name)
     }

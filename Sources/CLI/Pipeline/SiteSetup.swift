@@ -25,7 +25,10 @@ struct SiteSetup {
                 "--base-url cannot be '\(Source.shown(url))'",
                 remedy: "Give a plain address such as https://example.org/commits/.")
         }
-        options.intro = try settings.config.intro.map(Files.text) ?? ""
+        options.intro = try locatingFailures(in: "the config's intro") {
+            try settings.config.intro.map(Files.text) ?? ""
+        }
+        try Site.checkAddresses(ofReports: settings.config.reports.map(\.title))
         (options.usesMarkdown, options.showsEmails) = (try !values.flag(.plainMessages), try values.flag(.showEmails))
         (options.program, options.jobs) = (Program.build, settings.jobs)
         templates = try TemplateSet(overriddenFrom: values.text(.templates))
@@ -33,7 +36,8 @@ struct SiteSetup {
             let template = try report.template.map { (name: $0, text: try Files.text(at: $0)) }
             try template.map(TemplateSet.check(report:))
             return try locatingFailures(in: "the report '\(report.title)'") {
-                let selection = try Selection(report.values, times: settings.times, revisions: revisions)
+                let selection = try Selection(
+                    report.values, isWithinSite: true, times: settings.times, revisions: revisions)
                 switch selection.since {
                 case .token, .last:
                     throw Failure.usage("a page cannot be incremental", remedy: "Give 'since' a date or a tag.")

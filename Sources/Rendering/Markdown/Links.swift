@@ -71,7 +71,7 @@ package struct Links {
     }
 
     /// Up to a space or a bracket that the URL did not open, without the sentence's punctuation.
-    private static func url(in text: ArraySlice<UInt8>, at start: Int) -> ArraySlice<UInt8> {
+    static func url(in text: ArraySlice<UInt8>, at start: Int) -> ArraySlice<UInt8> {
         var depth = 0
         var url = text[start...].prefix { byte in
             depth += byte.isOne(of: "([") ? 1 : byte.isOne(of: ")]") ? -1 : 0

@@ -8,8 +8,8 @@ struct MarkdownWriter {
         case document
     }
 
-    /// A line at least this long was probably broken only to fit a terminal.
-    private static let wrappedLineLength = 50
+    /// A line of such a length was probably broken only to fit a terminal.
+    private static let wrappedLineLengths = 50...100
 
     private let style: Style
     private let links: Links
@@ -18,6 +18,10 @@ struct MarkdownWriter {
     private let restore: (ArraySlice<UInt8>) -> ArraySlice<UInt8>
     private var openLinks: [Bool] = []
     private var lineLength = 0
+    /// A paragraph whose first line is short, or ends in a colon, is a list of lines.
+    private var keepsBreaks = false
+    private var isFirstLine = true
+    private var lineEnding: ArraySlice<UInt8> = []
 
     static func write(
         _ source: ArraySlice<UInt8>, style: Style, links: Links, to output: TextBuffer,
@@ -56,7 +60,7 @@ struct MarkdownWriter {
         switch node.kind {
         case .document: break
         case .paragraph, .htmlBlock:
-            lineLength = 0
+            (lineLength, keepsBreaks, isFirstLine) = (0, false, true)
             tag("p")
             guard node.kind == .htmlBlock else { return }
             text(node.literal, isCode: false)
@@ -70,9 +74,14 @@ struct MarkdownWriter {
         case .strong: tag("strong")
         case .rule: tag("hr")
         case .lineBreak, .softBreak:
-            let isKept = node.kind == .lineBreak || (style == .message && lineLength < Self.wrappedLineLength)
-            output.append(isKept ? "<br>\n" : "\n")
-            lineLength = 0
+            let lastWord = lineEnding[(lineEnding.lastIndex(of: .space) ?? lineEnding.startIndex)...].trimmed
+            let isShort = lineLength < Self.wrappedLineLengths.lowerBound
+            keepsBreaks = keepsBreaks || (isFirstLine && (isShort || lastWord.last == .ascii(":")))
+            let isDeliberate =
+                keepsBreaks || !Self.wrappedLineLengths.contains(lineLength)
+                || lastWord.has("http", at: lastWord.startIndex)
+            output.append(node.kind == .lineBreak || (style == .message && isDeliberate) ? "<br>\n" : "\n")
+            (lineLength, isFirstLine) = (0, false)
         case .text: text(node.literal, isCode: false)
         case .code:
             output.append("<code>")
@@ -84,7 +93,7 @@ struct MarkdownWriter {
     }
 
     private mutating func text(_ literal: ArraySlice<UInt8>, isCode: Bool) {
-        lineLength += literal.count
+        (lineLength, lineEnding) = (lineLength + literal.count, literal)
         guard openLinks.isEmpty else { return output.append(restore(literal), escaping: .html) }
         links.write(restore(literal), isCode: isCode, to: output)
     }

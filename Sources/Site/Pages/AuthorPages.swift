@@ -90,7 +90,7 @@ extension Planner {
             let lastDay = person.commits.first.flatMap { outline.days[$0] }
             return AuthorPage(
                 person: outline.view(of: person), totals: Totals(of: person.commits, in: outline),
-                listing: try composer.listingByMonth(listed, showsAuthors: false), years: links,
+                listing: try composer.listingByMonth(listed, of: person.commits, showsAuthors: false), years: links,
                 calendar: lastDay.map {
                     outline.calendar(
                         named: "The year to \($0.inWords)", $0.monday.advanced(by: -364)...$0, of: person.commits)
@@ -107,7 +107,8 @@ extension Planner {
                     let outline = composer.outline
                     return AuthorPage(
                         person: outline.view(of: person), totals: Totals(of: commits, in: outline),
-                        listing: try composer.listingByMonth(part, showsAuthors: false), year: links[number].name,
+                        listing: try composer.listingByMonth(part, of: commits, showsAuthors: false),
+                        year: links[number].name,
                         calendar: year.map { outline.calendar(named: String($0), Day.days(of: $0), of: commits) })
                 }
             }

@@ -27,7 +27,7 @@ struct PlaceRow: TemplateContext {
     var authors: [PersonView] = []
 
     static let variables: Variables<Self> = [
-        "name": .text { $0.path.isEmpty ? "(top level)" : $0.path },
+        "name": .text { $0.path.isEmpty ? "(top-level files)" : $0.path },
         "repository": .object { $0.repository },
         "commitCount": .number { $0.commitCount },
         "bar": .text { percent($0.commitCount, of: $0.largest) },
@@ -41,15 +41,15 @@ extension Outline {
     /// The folders that most of these commits changed.
     func mainFolders(of indices: [Int]) throws -> [PlaceRow] {
         let changes = try fileChanges()
-        var counts = [Int](repeating: 0, count: changes.folders.count)
-        changes.forEachTouch(of: indices, inFolders: true) { _, folder in counts[folder] += 1 }
-        return busiest(changes.folders, counts: counts, limit: 6).map(\.row)
+        var counts: [Int: Int] = [:]
+        changes.forEachTouch(of: indices, inFolders: true) { _, folder in counts[folder, default: 0] += 1 }
+        return busiest(changes.folders, counts: counts.map { ($0, $1) }, limit: 6).map(\.row)
     }
 
     fileprivate func mostChanged(inFolders: Bool, limit: Int, withLines: Bool) throws -> [PlaceRow] {
         let changes = try fileChanges()
         let places = inFolders ? changes.folders : changes.files
-        let top = busiest(places, counts: places.map(\.commitCount), limit: limit)
+        let top = busiest(places, counts: places.indices.map { ($0, places[$0].commitCount) }, limit: limit)
         var ranks = [Int](repeating: -1, count: places.count)
         for (rank, entry) in top.enumerated() { ranks[entry.place] = rank }
         var touches = [[Int]](repeating: [], count: top.count)
@@ -64,20 +64,22 @@ extension Outline {
         }
     }
 
-    private func busiest(_ places: [FileChanges.Place], counts: [Int], limit: Int) -> [(place: Int, row: PlaceRow)] {
+    private func busiest(_ places: [FileChanges.Place], counts: [(place: Int, count: Int)], limit: Int) -> [(
+        place: Int, row: PlaceRow
+    )] {
         func rank(_ place: Int) -> Int { repositories.firstIndex { $0.record.id == places[place].repositoryID } ?? 0 }
-        let threshold = max(1, counts.lazy.filter { $0 > 0 }.sorted(by: >).prefix(limit).last ?? 1)
-        let order = places.indices.filter { counts[$0] >= threshold }.sorted { left, right in
-            if counts[left] != counts[right] { return counts[left] > counts[right] }
-            let paths = (ExactText(places[left].path), ExactText(places[right].path))
-            return paths.0 == paths.1 ? rank(left) < rank(right) : paths.0.text.precedes(paths.1.text)
+        let threshold = max(1, counts.map { $0.count }.sorted(by: >).prefix(limit).last ?? 1)
+        let order = counts.filter { $0.count >= threshold }.sorted { left, right in
+            if left.count != right.count { return left.count > right.count }
+            let paths = (ExactText(places[left.place].path), ExactText(places[right.place].path))
+            return paths.0 == paths.1 ? rank(left.place) < rank(right.place) : paths.0.text.precedes(paths.1.text)
         }
-        return order.prefix(limit).map {
+        return order.prefix(limit).map { place, count in
             (
-                $0,
+                place,
                 PlaceRow(
-                    path: places[$0].path, repository: repositories[rank($0)], commitCount: counts[$0],
-                    largest: counts[order[0]])
+                    path: places[place].path, repository: repositories[rank(place)], commitCount: count,
+                    largest: order[0].count)
             )
         }
     }

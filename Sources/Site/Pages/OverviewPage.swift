@@ -59,7 +59,7 @@ struct OverviewPage: PageContext {
     }
 
     static let variables: Variables<Self> = [
-        "introHTML": .markup { DocumentHTML.render($0.composer.planner.options.intro) },
+        "introHTML": .markup { DocumentHTML.render($0.composer.planner.shown($0.composer.planner.options.intro)) },
         "selection": .text { $0.composer.planner.options.selection.joined(separator: "; ") },
         "notes": .list { $0.notes },
         "isEmpty": .flag { $0.totals.commitCount == 0 },

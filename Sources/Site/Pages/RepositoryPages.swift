@@ -67,7 +67,8 @@ extension Planner {
                 return page(Frame(repository.path, title: repository.record.name), inputs: inputs) {
                     RepositoryPage(
                         repository: repository, sharedCount: sharedCount, releases: releases,
-                        listing: try $0.listingByMonth(Array(repository.commits.prefix(50)), showsAuthors: true),
+                        listing: try $0.listingByMonth(
+                            Array(repository.commits.prefix(50)), of: repository.commits, showsAuthors: true),
                         outline: $0.outline)
                 }
             }

@@ -37,9 +37,16 @@ final class CommitView: TemplateContext {
     private lazy var links = Links(
         issuePrefix: forge?.issuePrefix, hashes: outline.mentions[index]?.mapValues { composer.root + $0 } ?? [:])
     private lazy var parts: (prose: String, trailers: [Message.Trailer]) = {
-        let message = Message(details?.message ?? "")
+        let message = Message(self.message ?? "")
         return usesMarkdown ? message.proseAndTrailers : (message.body, [])
     }()
+
+    /// Without the lines that credit a hidden person.
+    private var message: String? {
+        details.map {
+            outline.hiddenNames.isEmpty ? $0.message : Message($0.message).text(withoutCreditsTo: outline.hiddenNames)
+        }
+    }
 
     private var listedSubject: String {
         let subject = subject
@@ -91,8 +98,8 @@ final class CommitView: TemplateContext {
             MessageHTML.line(
                 $0.listedSubject, links: $0.links, asMarkdown: $0.usesMarkdown, rest: $0.composer.root + $0.path)
         },
-        "message": .text { $0.details?.message },
-        "body": .text { $0.details.map { Message($0.message).body } },
+        "message": .text { $0.message },
+        "body": .text { $0.message.map { Message($0).body } },
         "bodyHTML": .markup {
             MessageHTML.body($0.composer.planner.shown($0.parts.prose), links: $0.links, asMarkdown: $0.usesMarkdown)
         },

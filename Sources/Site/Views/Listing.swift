@@ -81,15 +81,16 @@ extension Composer {
         return listing
     }
 
-    /// Lists commits, newest first, under their months.
-    func listingByMonth(_ indices: [Int], showsAuthors: Bool) throws -> Listing {
-        var views = try commits(indices)[...]
+    /// Lists `shown`, a run of `whole`, under months that count all of `whole`. Both are newest first.
+    func listingByMonth(_ shown: [Int], of whole: [Int], showsAuthors: Bool) throws -> Listing {
+        func month(of index: Int) -> Int? { outline.days[index].map { $0.number - $0.parts.day } }
+        let months = whole.grouped(by: month)
+        var views = try commits(shown)[...]
         var listing = Listing(showsAuthors: showsAuthors)
-        func month(of view: CommitView) -> Int? { outline.days[view.index].map { $0.number - $0.parts.day } }
-        while let first = views.first {
-            let run = views.prefix { month(of: $0) == month(of: first) }
-            let name = outline.days[first.index].map { "\(Day.monthNames[$0.parts.month - 1]) \($0.year)" } ?? "Undated"
-            let section = SectionView(name: name, totals: Totals(of: run.map(\.index), in: outline))
+        while let first = views.first?.index {
+            let run = views.prefix { month(of: $0.index) == month(of: first) }
+            let name = outline.days[first].map { "\(Day.monthNames[$0.parts.month - 1]) \($0.year)" } ?? "Undated"
+            let section = SectionView(name: name, totals: Totals(of: months[month(of: first)] ?? [], in: outline))
             (section.commits, section.anchor) = (Array(run), "section-\(listing.sections.count + 1)")
             listing.sections.append(section)
             views = views[run.endIndex...]

@@ -45,6 +45,12 @@ final class Totals: TemplateContext {
         "additions": .number { $0.hasLineCounts ? $0.additions : nil },
         "deletions": .number { $0.hasLineCounts ? $0.deletions : nil },
         "uncountedCommits": .number { $0.uncounted > 0 ? $0.uncounted : nil },
+        "period": .text { totals in
+            let days = [totals.firstDate, totals.lastDate].compactMap {
+                $0.map(totals.outline.snapshot.zone.day)?.inWords
+            }
+            return days.dropFirst(days.first == days.last ? 1 : 0).joined(separator: " – ")
+        },
         "firstDate": .object { $0.outline.moment($0.firstDate) },
         "lastDate": .object { $0.outline.moment($0.lastDate) },
     ]

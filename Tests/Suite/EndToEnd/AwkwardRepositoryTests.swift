@@ -248,12 +248,33 @@ import Testing
             try sandbox.run(["log", "clone"], environment: ["GIT_DIR": sandbox.path(".git")]).output.contains("Three"))
     }
 
+    @Test func detachedCheckoutsOfTwoBranchesAreNoRewrite() throws {
+        let hashes = try repo.addThree()
+        try repo.commit("Side", parents: [hashes[0]], on: "side")
+        let log = try sandbox.shell(
+            "for b in main side main; do git update-ref --no-deref HEAD $b; commitreport sync; done"
+        ).errors
+        #expect(try log.captures(": (.*)") == ["3 new commits", "1 new commit"])
+    }
+
+    @Test func ancestryOffTheBranchSurvivesARewrite() throws {
+        let hashes = try repo.addThree()
+        let side = try repo.commit("Side", parents: [hashes[1]], on: "side")
+        #expect(try sandbox.rows("subject", "--since", side) == ["Three"])
+        try repo.commit("Rewritten", parents: [hashes[0]])
+        try sandbox.run("sync")
+        #expect(try sandbox.rows("subject", "--since", side) == ["Rewritten"])
+        #expect(try sandbox.attempt(["log", "--no-sync", "--until", side]).errors.contains("lacks commits"))
+        try sandbox.write("{reports: [{title: 'Side', until: '\(side)'}]}", to: "commitreport.json")
+        try expect("subject", ["One", "Rewritten"])
+    }
+
     @Test func aShallowCloneIsRefusedThenPartialThenDeepened() throws {
         _ = try clone("--depth=2")
         let refusal = try sandbox.attempt(["build", "clone"])
         #expect(
             refusal.status == 1 && refusal.errors.contains("git fetch --unshallow") && !sandbox.exists(".commitreport"))
-        try expect("subject,additions", ["Two,", "Three,1"], source: "clone", option: "--allow-shallow")
+        try expect("subject,additions,ordinal", ["Two,,", "Three,1,"], source: "clone", option: "--allow-shallow")
         #expect(try sandbox.read("Output/site/index.html").contains("It begins on 2 Jan 2024"))
         #expect(try !sandbox.files(in: "Output/site").values.joined().contains("first commit<"))
         try repo.git("-C", "clone", "fetch", "--quiet", "--unshallow")
@@ -264,7 +285,9 @@ import Testing
         let origin = try clone()
         try sandbox.run("sync", "clone")
         for subject in ["Four", "Five"] { try origin.commit(subject) }
-        try sandbox.shell("rm -rf clone && git clone -q --depth=1 file://$PWD/origin clone")
+        try sandbox.shell(
+            "rm -rf clone && git clone -q --depth=1 file://$PWD/origin clone && git -C clone checkout -q --detach && git -C clone branch -qD main"
+        )
         try expect("subject", ["One", "Two", "Three", "Five"], source: "clone", option: "--allow-shallow")
     }
 

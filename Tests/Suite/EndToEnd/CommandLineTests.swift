@@ -25,7 +25,7 @@ import Testing
         ("build ./nowhere", 1, "no folder"), ("--no-sync", 1, "no store"),
         ("--templates nowhere", 2, "init --templates"), ("--mailmap nowhere", 1, "cannot open"),
         ("github:team/app --api-url http://example.invalid", 2, "not HTTPS"), ("init --ci github", 2, "--source-url"),
-        ("hide", 2, "nothing to hide"),
+        ("hide", 2, "nothing to hide"), ("log v1..v2", 2, "--since v1 --until v2"), ("--output a.xlsx", 2, ".csv"),
     ])
     func badInputNamesCauseAndRemedyAndWritesNothing(arguments: String, status: Int32, saying: String) throws {
         try repo.git("tag", "2024-01", repo.commit("Work"))
@@ -201,6 +201,30 @@ import Testing
         try sandbox.run("unhide", secret, "--author", "Ben Thistle")
         try sandbox.run(everything)
         #expect(try sandbox.files(in: "Output") == before)
+    }
+
+    @Test func aHiddenPersonLosesTheirCreditsInTheSite() throws {
+        try repo.commit("Pair\n\nCo-authored-by: \(ben)\nReviewed-by: \(ben)\nTested-by: \(cleo)")
+        try sandbox.run("build")
+        try sandbox.run("hide", "--author", "Ben Thistle")
+        try sandbox.run("build")
+        let site = try sandbox.checkedSite().values.joined()
+        #expect(!site.contains("Thistle") && site.contains("Cleo Marsh"))
+        #expect(try sandbox.rows("coauthors.@count") == ["0"])
+    }
+
+    @Test func anExtensionAloneNeverReplacesSomeoneElsesFile() throws {
+        try repo.commit("Work")
+        try sandbox.write("# Notes\n\nMine.\n", to: "README.md")
+        #expect(try sandbox.attempt(["--output", "README.md"]).errors.contains("--format markdown"))
+        #expect(try sandbox.read("README.md") == "# Notes\n\nMine.\n")
+        for name in ["a.md", "a.csv", "a.json", "a.jsonl"] { for _ in 0..<2 { try sandbox.run("--output", name) } }
+    }
+
+    @Test func aSubfolderUsesTheProjectsConfig() throws {
+        try repo.addThree()
+        try sandbox.write("{limit: 1, columns: 'subject'}", to: "commitreport.json")
+        #expect(try sandbox.shell("mkdir sub; cd sub; commitreport log").lines == ["subject", "Three"])
     }
 
     @Test(arguments: [

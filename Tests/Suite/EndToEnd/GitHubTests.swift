@@ -175,6 +175,13 @@ import Testing
             try sandbox.rows("sha,subject,date,author.name,committer.name,additions", "saved.json") == [
                 hash.lowercased() + ",Odd,,,Ben,"
             ])
+        for digit in ["1", "2"] {
+            let url = "https://github.com/team/app/commit/1"
+            let item =
+                "{sha: '\(String(repeating: digit, count: 40))', html_url: '\(url)', parents: [], commit: {message: 'Page \(digit)'}}"
+            try sandbox.write("[\(item)]", to: "page\(digit).json")
+        }
+        #expect(try sandbox.rows("subject", "page1.json", "page2.json") == ["Page 1", "Page 2"])
         try sandbox.write("[{sha: '\(hash)', parents: [], commit: {}}]", to: "saved.json")
         #expect(try sandbox.attempt(["build", "saved.json"]).errors.contains("[0].commit.message is missing"))
     }

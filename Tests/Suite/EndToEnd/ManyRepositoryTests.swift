@@ -69,6 +69,34 @@ import Testing
         #expect(try sandbox.read("merged/commits.json").contains("v2.0"))
     }
 
+    @Test func aRepositorysHiddenListHoldsForEveryKindOfSource() throws {
+        try first.commit("Hide", ["commitreport.hidden": "author \"Ben Thistle\"\n"])
+        try sandbox.shell("git clone -q --bare one/app bare.git; commitreport sync bare.git --store a.sqlite")
+        let api = try FakeGitHub(serving: first)
+        for source in [["bare.git"], ["file://" + first.path], ["a.sqlite"], api.arguments] {
+            #expect(
+                try sandbox.run(["log", "--store", ":memory:", "--columns", "subject"] + source).lines == [
+                    "subject", "Hide", "One", "Three",
+                ])
+        }
+    }
+
+    @Test func aHiddenPersonStaysHiddenUnderEveryNameAndMailmap() throws {
+        try second.commit("Alias", [".mailmap": "\(ben) <bt@example.org>\n"], by: "bt <bt@example.org>")
+        try sandbox.run("sync", "one/app", "two/app")
+        try sandbox.run("hide", "--author", "bt")
+        #expect(try sandbox.rows("subject", "one/app", "two/app") == ["One", "Three", "Fork work"])
+        try sandbox.write("Benedict <bt@example.org>\n", to: "two/app/.mailmap")
+        #expect(try sandbox.rows("subject", "two/app") == ["One", "Three", "Fork work"])
+        try sandbox.run("unhide", "--author", "Ben Thistle")
+        #expect(try sandbox.rows("subject", "two/app").count == 5)
+    }
+
+    @Test func twoSourcesOfOneRepositoryAreRefused() throws {
+        try sandbox.shell("commitreport sync one/app --store a.sqlite; cp a.sqlite b.sqlite")
+        #expect(try sandbox.attempt(["build", "a.sqlite", "b.sqlite"]).errors.contains("Name only one"))
+    }
+
     @Test func aStoreSurvivesACheckoutInAnotherFolder() throws {
         try first.git("remote", "add", "origin", "git@github.com:team/app.git")
         try sandbox.run("sync", "one/app")

@@ -61,7 +61,11 @@ import Testing
         for night in 0..<14 {
             for _ in 0..<random.number(1...3) {
                 let date = "\(firstTime + random.number(0...30) * 43200) +0100"
-                switch random.number(0...9) {
+                switch random.number(0...10) {
+                case 10:
+                    try repo.git(
+                        "config", "remote.origin.url",
+                        random.pick(["git@server:app.git", "https://github.com/team/app"]))
                 case 0...3:
                     let message =
                         "Work on \(random.pick(hashes).prefix(8))"
@@ -129,7 +133,7 @@ import Testing
         try sandbox.run("build")
         let site = try sandbox.checkedSite()
         #expect(site["index.html"]?.contains("<p>Hello <strong>there</strong></p>") == true)
-        let report = try #require(site.first { $0.key.hasPrefix("reports/fixes-") }).value
+        let report = try #require(site["reports/fixes.html"])
         #expect(report.contains("1 found") && report.contains("\">fix: *a* &lt;b&gt; [c](https://example.org)</a>"))
     }
 

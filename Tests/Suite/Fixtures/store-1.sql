@@ -7,12 +7,11 @@ CREATE TABLE repository (
     full_name TEXT NOT NULL,
     forge_kind TEXT,
     forge_url TEXT,
-    mailmap TEXT NOT NULL DEFAULT '',
     memo TEXT NOT NULL DEFAULT '',
     -- Commits with a greater id belong to a sync that has not finished.
     published_id INTEGER NOT NULL DEFAULT 0
 );
-INSERT INTO repository VALUES(1,'github.com/team/app','github.com/team/app','github','https://github.com/team/app',replace('Ada Quill <aq@example.org>\n','\n',char(10)),'',3);
+INSERT INTO repository VALUES(1,'github.com/team/app','github.com/team/app','github','https://github.com/team/app','',3);
 CREATE TABLE identity (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     repository_id INTEGER NOT NULL REFERENCES repository ON DELETE CASCADE,
@@ -116,15 +115,18 @@ CREATE TABLE selection (
     repository_id INTEGER NOT NULL REFERENCES repository ON DELETE CASCADE,
     label TEXT NOT NULL,
     branches TEXT NOT NULL,
+    mailmap TEXT NOT NULL,
+    hidden_list TEXT NOT NULL,
+    knows_ancestry_of_tags INTEGER NOT NULL,
     PRIMARY KEY (repository_id, label)
-) WITHOUT ROWID;
-INSERT INTO selection VALUES(1,'HEAD','refs/heads/main');
+);
+INSERT INTO selection VALUES(1,'HEAD','refs/heads/main',replace('Ada Quill <aq@example.org>\n','\n',char(10)),'',1);
 CREATE TABLE derivation (
     -- Of the scope that the derived tables are for; null once their inputs change.
     fingerprint INTEGER,
     digest INTEGER NOT NULL
 );
-INSERT INTO derivation VALUES(7940382945509962357,3321804815229029593);
+INSERT INTO derivation VALUES(6757619193861474916,-2923716717044704550);
 CREATE TABLE member (
     repository_id INTEGER PRIMARY KEY REFERENCES repository ON DELETE CASCADE,
     name TEXT NOT NULL,
@@ -160,9 +162,9 @@ CREATE TABLE author (
     updated_at INTEGER NOT NULL,
     digest INTEGER NOT NULL
 );
-INSERT INTO author VALUES(1,'Ada Quill','ada quill','ada quill',0,2,0,2,0,1704110400,1704196800,1798908944,-7051355012390751984);
-INSERT INTO author VALUES(3,'Cleo Marsh','cleo marsh','cleo marsh',0,0,1,0,0,NULL,NULL,1798908943,-8849562182247798160);
-INSERT INTO author VALUES(4,'Ben Thistle','ben thistle','ben thistle',0,1,0,1,0,1704283200,1704283200,1798908944,-5620749171663728386);
+INSERT INTO author VALUES(1,'Cleo Marsh','cleo marsh','cleo marsh',0,0,1,0,0,NULL,NULL,1798909438,-8849562182247798160);
+INSERT INTO author VALUES(3,'Ada Quill','ada quill','ada quill',0,2,0,2,0,1704110400,1704196800,1798909438,-7051355012390751984);
+INSERT INTO author VALUES(4,'Ben Thistle','ben thistle','ben thistle',0,1,0,1,0,1704283200,1704283200,1798909438,-5620749171663728386);
 CREATE TABLE release (
     id INTEGER PRIMARY KEY,
     repository_id INTEGER NOT NULL REFERENCES repository ON DELETE CASCADE,
@@ -192,9 +194,9 @@ CREATE TABLE entry (
     hour_of_week INTEGER,
     message_size INTEGER NOT NULL
 );
-INSERT INTO entry VALUES(1,-2422880105149226404,1,1,1,1,1704196800,2,0,8985542286724634649,0,0,2,1,0,0,36,51);
-INSERT INTO entry VALUES(2,3456316628487532382,1,1,1,1,1704110400,1,0,8293594625874619842,0,0,1,1,2,0,12,4);
-INSERT INTO entry VALUES(3,2940168896589481752,1,4,4,NULL,1704283200,3,0,3572106243781276963,0,0,1,1,1,0,60,6);
+INSERT INTO entry VALUES(1,-4228751985874409979,1,3,3,1,1704196800,2,0,8985542286724634649,0,0,2,1,0,0,36,51);
+INSERT INTO entry VALUES(2,-6167832474574094,1,3,3,1,1704110400,1,0,8293594625874619842,0,0,1,1,2,0,12,4);
+INSERT INTO entry VALUES(3,-2163679445493343412,1,4,4,NULL,1704283200,3,0,3572106243781276963,0,0,1,1,1,0,60,6);
 CREATE TABLE coauthor (
     commit_id INTEGER NOT NULL REFERENCES entry ON DELETE CASCADE,
     position INTEGER NOT NULL,
@@ -202,10 +204,10 @@ CREATE TABLE coauthor (
     email TEXT NOT NULL,
     PRIMARY KEY (commit_id, position)
 ) WITHOUT ROWID;
-INSERT INTO coauthor VALUES(1,0,3,'cleo@example.org');
+INSERT INTO coauthor VALUES(1,0,1,'cleo@example.org');
 CREATE TABLE history (token INTEGER PRIMARY KEY AUTOINCREMENT, time INTEGER NOT NULL);
-INSERT INTO history VALUES(1,1798908943);
-INSERT INTO history VALUES(2,1798908944);
+INSERT INTO history VALUES(1,1798909438);
+INSERT INTO history VALUES(2,1798909438);
 CREATE TABLE history_change (
     token INTEGER NOT NULL REFERENCES history ON DELETE CASCADE,
     repository TEXT NOT NULL,
@@ -225,7 +227,7 @@ CREATE TABLE cursor (
     token INTEGER NOT NULL,
     time INTEGER NOT NULL
 );
-INSERT INTO cursor VALUES(1,replace('github.com/team/app\nHEAD\ncommits\ncsv\nwhere\nauthor\ngrep\npath','\n',char(10)),1,1798908943);
+INSERT INTO cursor VALUES(1,replace('csv\ncommits\nHEAD\ngithub.com/team/app','\n',char(10)),1,1798909438);
 CREATE TABLE report (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
     cursor_id INTEGER NOT NULL REFERENCES cursor ON DELETE CASCADE,
@@ -233,7 +235,7 @@ CREATE TABLE report (
     time INTEGER NOT NULL,
     commit_count INTEGER NOT NULL
 );
-INSERT INTO report VALUES(1,1,1,1798908943,2);
+INSERT INTO report VALUES(1,1,1,1798909438,2);
 CREATE TABLE delivery (
     cursor_id INTEGER NOT NULL REFERENCES cursor ON DELETE CASCADE,
     sha TEXT NOT NULL,

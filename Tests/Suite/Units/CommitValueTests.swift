@@ -44,6 +44,8 @@ import Testing
             ("git@github.com:Team/App.git", "https://github.com/Team/App/commit/"),
             ("https://user:p/ss@w@GitHub.com/team/app/?token=x", "https://github.com/team/app/commit/"),
             ("ssh://git@gitlab.example.org:2222/a/b/c.git", "https://gitlab.example.org/a/b/c/-/commit/"),
+            ("git@github.com-work:a/b", "https://github.com/a/b/commit/"),
+            ("https://github.com/a/b?t=x@y/z", "https://github.com/a/b/commit/"),
             ("https://gitlab.com/a/b", "https://gitlab.com/a/b/-/commit/"),
             ("git@bitbucket.org:team/app.git", "https://bitbucket.org/team/app/commits/"),
             ("https://me@bitbucket.org/team/app.git", "https://bitbucket.org/team/app/commits/"),
@@ -103,9 +105,14 @@ import Testing
     @Test func readsTheHiddenListAsPeopleTypeIt() throws {
         var list = HiddenList()
         try list.read(
-            "# why\n\n  ABCDEF1, # leaked\nauthor \"A #1\"\nAuthor: Ben Thistle <b@x.org>\nauthor Cleo, # asked\n",
+            "# why\n\n  ABCDEF1, # leaked\nauthor \"A #1\"\nAuthor: Ben Thistle <b@x.org>\nauthor Cleo, # asked\n"
+                + "author \"Di\", \"d \"x\" y\" # see \"4\"\nauthor 'Eli' # didn't agree",
             named: "list")
-        #expect(list.items == [.commit("abcdef1"), .person("A #1"), .person("Ben Thistle"), .person("Cleo")])
+        #expect(
+            list.items == [
+                .commit("abcdef1"), .person(["A #1"]), .person(["Ben Thistle"]), .person(["Cleo"]),
+                .person(["Di", "d \"x\" y"]), .person(["Eli"]),
+            ])
         let failure = #expect(throws: Failure.self) { try list.read("\nBen Thistle\n", named: "list") }
         #expect(failure?.cause == "list:2: this line is neither a commit hash nor a person")
     }
@@ -131,7 +138,8 @@ import Testing
         ("2026-08-01", "2026-08-01T00:00:00+02:00", 86400), ("2026/8/1", "2026-08-01T00:00:00+02:00", 86400),
         ("1 Aug 2026", "2026-08-01T00:00:00+02:00", 86400), ("August 1, 2026", "2026-08-01T00:00:00+02:00", 86400),
         ("13/08/2026", "2026-08-13T00:00:00+02:00", 86400), ("2026-02", "2026-02-01T00:00:00+01:00", 28 * 86400),
-        ("2024", "2024-01-01T00:00:00+01:00", 366 * 86400), ("2026-W01", "2025-12-29T00:00:00+01:00", 7 * 86400),
+        ("2024", "2024-01-01T00:00:00+01:00", 366 * 86400), ("2026-Q4", "2026-10-01T00:00:00+02:00", 92 * 86400 + 3600),
+        ("2026-W01", "2025-12-29T00:00:00+01:00", 7 * 86400),
         ("2026-03-29", "2026-03-29T00:00:00+01:00", 23 * 3600), ("2026-10-25", "2026-10-25T00:00:00+02:00", 25 * 3600),
         ("2026-03-29 02:30", "2026-03-29T03:30:00+02:00", 60), ("2026-10-25T02:30:00", "2026-10-25T02:30:00+02:00", 1),
         ("2026-08-01T09:30:15.25Z", "2026-08-01T11:30:15+02:00", 1),

@@ -120,6 +120,12 @@ import Testing
     ])
     func renders(text: String, html: String) { #expect(MessageHTML.body(text, links: links) == html) }
 
+    @Test func wrappedProseFlowsAndListsOfLinesDoNot() {
+        let line = String(repeating: "word ", count: 12) + "end"
+        #expect(MessageHTML.body("\(line)\n\(line)", links: links) == "<p>\(line)\n\(line)</p>")
+        #expect(MessageHTML.body("\(line):\n\(line)\nlast", links: links) == "<p>\(line):<br>\n\(line)<br>\nlast</p>")
+    }
+
     @Test func aSubjectHasOnlyCodeAndLinks() {
         #expect(
             MessageHTML.line("# *Fix* `<T>` (#3)", links: links)
@@ -160,6 +166,8 @@ import Testing
     @Test(
         arguments: [
             ("<ada@example.org>, b.c+d@mail.example.co.uk.", "<ada@…>, b.c+d@…."), ("mailto:a@163.com", "mailto:a@…"),
+            ("a@u.163.com b@my_host.org c@例え.jp", "a@… b@… c@…"),
+            ("[https://x.org][b@x.org] https://x.org/a，c@x.org", "[https://x.org][b@…] https://x.org/a，c@…"),
             ("1+x[bot]@users.noreply.github.com", "1+x[bot]@…"),
             ("zoë@bücher.de联系", "zoë@…联系"), ("(https://x.org/a)b@x.org", "(https://x.org/a)b@…"),
             ("a@x.org/b@x.org", "a@…/b@…"),

@@ -46,7 +46,7 @@ import Testing
             if random.chance(25) {
                 scope.hidden = HiddenList([
                     .commit(random.pick(source.commits.keys.sorted()).description),
-                    .person(random.pick(["Émile", "Nobody"])),
+                    .person([random.pick(["Émile", "Nobody"])]),
                 ])
             }
             if random.chance(20) { scope.excludedPaths = random.pick([[], ["vendor"]]) }

@@ -62,7 +62,7 @@ import Testing
         #expect(try store.remove(source.identity) == 1)
         #expect(try tables.map(count) == tables.map { _ in 0 })
         #expect(
-            try store.history().map { "\($0.token) \($0.repository ?? "") +\($0.added) -\($0.removed)" } == [
+            try store.history().map { "\($0.token) \($0.subject) +\($0.added) -\($0.removed)" } == [
                 "sync-1 example.org/team/app +1 -0", "sync-2 example.org/team/app +0 -1",
             ])
     }
