@@ -5,7 +5,7 @@ BINARY := .build/release/commitreport
 VERSION := $(shell sed -n 's/.*static let version = "\(.*\)"/\1/p' Sources/CLI/Program.swift)
 ARCHITECTURE = $(shell dpkg --print-architecture)
 
-# An installed binary carries the Swift runtime, and remembers its source for `init --ci`, less any password.
+# An installed binary carries the Swift runtime and cmark, and remembers its source for `init --ci`, less any password.
 SOURCE_URL = $(shell git remote get-url origin 2>/dev/null | sed -E 's,://.*@,://,')
 REVISION = $(shell git rev-parse HEAD 2>/dev/null)
 STANDALONE := .build/standalone/release/commitreport
@@ -51,9 +51,9 @@ browser-test: libraries
 
 standalone: libraries
 	$(call need,libcurl4-openssl-dev)
-	swift build -c release --static-swift-stdlib --scratch-path .build/standalone -Xlinker -s \
-		-Xcc '-DCOMMITREPORT_SOURCE="$(SOURCE_URL)"' -Xcc '-DCOMMITREPORT_REVISION="$(REVISION)"' \
-		-Xlinker -l:libcmark.a -Xlinker --as-needed
+	mkdir -p .build/static && ln -sf "$$(clang -print-file-name=libcmark.a)" .build/static/
+	swift build -c release --static-swift-stdlib --scratch-path .build/standalone -Xlinker -L$(CURDIR)/.build/static \
+		-Xcc '-DCOMMITREPORT_SOURCE="$(SOURCE_URL)"' -Xcc '-DCOMMITREPORT_REVISION="$(REVISION)"'
 
 ROOT = $(DESTDIR)$(PREFIX)
 REFERENCES := man:share/man/man1/commitreport.1 bash:share/bash-completion/completions/commitreport \
@@ -61,7 +61,7 @@ REFERENCES := man:share/man/man1/commitreport.1 bash:share/bash-completion/compl
 
 install: standalone
 	mkdir -p "$(ROOT)/bin" "$(ROOT)/share/doc/commitreport"
-	install -m 755 $(STANDALONE) "$(ROOT)/bin/commitreport"
+	install -s -m 755 $(STANDALONE) "$(ROOT)/bin/commitreport"
 	install -m 644 LICENSE "$(ROOT)/share/doc/commitreport/copyright"
 	set -e; for pair in $(REFERENCES); do \
 		file="$(ROOT)/$${pair#*:}"; mkdir -p "$${file%/*}"; $(STANDALONE) reference $${pair%%:*} > "$$file"; \
@@ -89,8 +89,8 @@ clean:
 
 # The longer checks; docs/architecture.md says what each is for.
 
-bench: build
-	$(PYTHON) Tests/Checks/bench.py $(BINARY) $(REPOS)
+bench: standalone
+	$(PYTHON) Tests/Checks/bench.py $(STANDALONE) $(REPOS)
 
 check-counts: build
 	$(PYTHON) Tests/Checks/counts.py $(BINARY) "$(REPO)"

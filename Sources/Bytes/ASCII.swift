@@ -10,7 +10,7 @@ extension UInt8 {
     @inlinable package var isDigit: Bool { self &- 48 < 10 }
     @inlinable package var isLetter: Bool { (self | 32) &- 97 < 26 }
     @inlinable package var isAlphanumeric: Bool { isDigit || isLetter }
-    @inlinable package var isHexDigit: Bool { isDigit || (self | 32) &- 97 < 6 }
+    @inlinable package var isHexDigit: Bool { isDigit != ((self | 32) &- 97 < 6) }
     @inlinable package var isWhitespace: Bool { self == 32 || self &- 9 < 5 }
     @inlinable package var lowercased: UInt8 { isLetter ? self | 32 : self }
 

@@ -18,19 +18,22 @@ package struct CommitHash: Hashable, Comparable, Sendable, CustomStringConvertib
 
     package init?(digits: UnsafeBufferPointer<UInt8>) {
         guard digits.count == 40 || digits.count == 64 else { return nil }
-        var isValid = true
-        func word(from start: Int) -> UInt64 {
-            var word: UInt64 = 0
-            for index in min(start, digits.count)..<min(start + 16, digits.count) {
-                let digit = digits[index]
-                isValid = isValid && digit.isHexDigit
-                word = word << 4 | UInt64((digit & 15) &+ (digit >> 6) &* 9)
-            }
-            return word
+        var invalid: UInt8 = 0
+        for digit in digits { invalid |= digit.isHexDigit ? 0 : 1 }
+        guard invalid == 0 else { return nil }
+        // Eight digits at a time: each byte becomes its value, and neighbours are joined three times over.
+        func value(at start: Int) -> UInt64 {
+            guard start < digits.count else { return 0 }
+            let bytes = UInt64(
+                bigEndian: UnsafeRawBufferPointer(digits).loadUnaligned(fromByteOffset: start, as: UInt64.self))
+            var joined = (bytes & 0x0F0F_0F0F_0F0F_0F0F) &+ (bytes >> 6 & 0x0101_0101_0101_0101) &* 9
+            joined = (joined | joined >> 4) & 0x00FF_00FF_00FF_00FF
+            joined = (joined | joined >> 8) & 0x0000_FFFF_0000_FFFF
+            return (joined | joined >> 16) & 0xFFFF_FFFF
         }
+        func word(from start: Int) -> UInt64 { value(at: start) << 32 | value(at: start + 8) }
         words = (word(from: 0), word(from: 16), word(from: 32), word(from: 48))
         isLong = digits.count == 64
-        guard isValid else { return nil }
     }
 
     /// The first 63 bits, which sort as the hash does.
@@ -43,11 +46,9 @@ package struct CommitHash: Hashable, Comparable, Sendable, CustomStringConvertib
         let length = isLong ? 64 : 40
         return String(unsafeUninitializedCapacity: length) { digits in
             func put(_ word: UInt64, from start: Int) {
-                var rest = word
-                for index in (min(start, length)..<min(start + 16, length)).reversed() {
-                    let digit = UInt8(truncatingIfNeeded: rest & 15)
+                for index in start..<max(start, min(start + 16, length)) {
+                    let digit = UInt8(truncatingIfNeeded: word &>> UInt64(60 - 4 * (index - start))) & 15
                     digits[index] = digit &+ (digit < 10 ? 48 : 87)
-                    rest >>= 4
                 }
             }
             put(words.0, from: 0)

@@ -40,7 +40,17 @@ package struct Day: Hashable, Comparable, Strideable, Sendable, CustomStringConv
     }
 
     /// `2026-08-21`
-    package var description: String { "\(month)-\(Self.twoDigits(parts.day))" }
+    package var description: String {
+        let (year, month, day) = parts
+        guard (1000...9999).contains(year) else { return "\(self.month)-\(Self.twoDigits(day))" }
+        // Every link to a commit needs one, and interpolation is ten times slower.
+        return String(unsafeUninitializedCapacity: 10) { text in
+            var digits = year * 1_000_000 + month * 1000 + day
+            for index in (0..<10).reversed() { (text[index], digits) = (48 + UInt8(digits % 10), digits / 10) }
+            (text[4], text[7]) = (.ascii("-"), .ascii("-"))
+            return 10
+        }
+    }
 
     /// `2026-08`
     package var month: String { "\(year)-\(Self.twoDigits(parts.month))" }

@@ -84,15 +84,19 @@ package struct FetchPlan: Sendable {
         try refuseUnknownValues(in: connection)
         var (sections, ids): ([Section], [Int]) = ([], [])
         var positions: [[SQLValue]: Int] = [:]
-        var fetched: Set<Int> = []
+        var (fetched, position): (Set<Int>, Int) = ([], 0)
         var (totals, key) = (entity.totals.map { _ in Int?.none }, groupings.map { _ in SQLValue.null })
         let row = try connection.prepare(query)
         while ids.count < request.limit ?? .max, try row.step() {
             let id = row.int()
             if let sameness = row.optionalInt(), !fetched.insert(sameness).inserted { continue }
             for index in totals.indices { totals[index] = row.optionalInt() }
-            for index in key.indices { key[index] = row.value() }
-            let position = positions[key] ?? sections.count
+            var isNewRun = sections.isEmpty
+            for index in key.indices {
+                let value = row.value()
+                if value != key[index] { (key[index], isNewRun) = (value, true) }
+            }
+            if isNewRun { position = positions[key] ?? sections.count }
             if position == sections.count {
                 positions[key] = position
                 sections.append(Section(totals: totals.map { _ in 0 }))

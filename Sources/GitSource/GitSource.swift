@@ -29,6 +29,11 @@ package struct GitSource: CommitSource {
         let listed = try list(tips.subtracting(storedTips), without: storedTips).compactMap(CommitHash.init)
         let unread = try target.unread(listed, as: reading)
         target.expect(unread.count)
+        let newTags = clone.references.tags.filter { !isComplete || target.previous.tags[$0.key] != $0.value }
+        let sought = Set(try target.unknown(newTags.values + request.landmarks)).subtracting(listed)
+        let beyondTips = Background {
+            try clone.isShallow ? [] : waypoints(from: commits(among: Array(sought)), without: tips)
+        }
         _ = try Workers.map(Self.chunks(of: unread, jobs: jobs), jobs: jobs) {
             try ChunkReader(clone: clone, target: target).read(Array($0))
         }
@@ -43,11 +48,8 @@ package struct GitSource: CommitSource {
         state.knowsAncestryOfTags = !clone.isShallow
         if clone.isShallow {
             state.horizon = try waypoints(from: Set(clone.boundary.keys), without: []).compactMap(\.time).max()
-        } else {
-            let newTags = state.tags.filter { !isComplete || target.previous.tags[$0.key] != $0.value }
-            let sought = try commits(among: target.unknown(newTags.values + request.landmarks))
-            state.waypoints = try waypoints(from: sought, without: tips)
         }
+        state.waypoints = try beyondTips.value()
         return state
     }
 

@@ -1,5 +1,6 @@
 import Bytes
 import Commits
+import Foundation
 import LineCounting
 import Platform
 
@@ -52,6 +53,7 @@ final class ObjectReader {
     /// Small, so that most of a blob goes from the pipe straight into its object.
     private let buffer = UnsafeMutableRawBufferPointer.allocate(byteCount: 1 << 12, alignment: 16)
     private var unread = 0..<0
+    private var wasDrained = false
 
     init(_ objects: [CommitHash], git: Git) throws {
         process = try git.start(["cat-file", "--batch=%(objectsize)", "--buffer"], input: objects.asLines)
@@ -84,7 +86,10 @@ final class ObjectReader {
     }
 
     private func read(into destination: UnsafeMutableRawBufferPointer) throws -> Int {
+        // Waking for each of git's small writes costs more than the copying, so an empty pipe gets time to fill.
+        if wasDrained { usleep(300) }
         let count = try process.output.read(into: destination)
+        wasDrained = count < destination.count
         guard count > 0 else {
             throw Git.failure(of: "cat-file", process.wait().errorLines + ["its output is cut short"])
         }

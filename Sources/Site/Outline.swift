@@ -118,7 +118,7 @@ final class Outline: Sendable {
         Arrangement(try snapshot.fetch(plan), of: plan, positions: positions)
     }
 
-    /// Read on first use, since a night may change no page that needs them.
+    /// Read once, on first use.
     func fileChanges() throws -> FileChanges {
         try cachedChanges.withLock { cached in
             let changes = try cached ?? FileChanges(of: positions, in: snapshot)

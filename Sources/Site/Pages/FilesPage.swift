@@ -59,7 +59,7 @@ extension Outline {
         return zip(top, touches).map { entry, commits in
             var row = entry.row
             row.lines = withLines ? (places[entry.place].additions, places[entry.place].deletions) : nil
-            row.authors = topContributors(to: commits, count: 3).map(\.author)
+            row.authors = mainAuthors(of: commits, count: 3).map(view)
             return row
         }
     }
@@ -86,8 +86,10 @@ extension Outline {
 }
 
 extension Planner {
-    func filesPages() -> [Page] {
+    func filesPages() throws -> [Page] {
         guard site.hasFiles else { return [] }
+        // Any change touches this page, so its reading overlaps the planning of the others.
+        _ = try outline.fileChanges()
         return [
             page(Frame("files.html", title: "Files"), inputs: everything) { composer in
                 let (outline, totals) = (composer.outline, Totals(of: composer.outline.all, in: composer.outline))
