@@ -79,6 +79,19 @@ package struct Mention: Sendable {
     package let targetSHA: String
 }
 
+/// Some commits, and perhaps others between them, where reading those too is quicker than picking.
+package struct CommitSet: Sendable {
+    package let range: ClosedRange<Int>
+    fileprivate let condition: SQL
+
+    package init(_ ids: [Int]) {
+        range = (ids.min() ?? 0)...(ids.max() ?? 0)
+        condition =
+            ids.count * 4 < range.count
+            ? "IN (SELECT value FROM \(.table(of: ids)))" : "BETWEEN \(range.lowerBound) AND \(range.upperBound)"
+    }
+}
+
 extension Snapshot {
     package func summaries(of ids: [Int]) throws -> [CommitSummary] {
         var summaries: [CommitSummary] = []
@@ -191,12 +204,13 @@ extension Snapshot {
         }
     }
 
-    package func mentions() throws -> [Mention] {
+    package func mentions(in commits: CommitSet) throws -> [Mention] {
         try rows(
             """
             SELECT m.commit_id, m.word, t.id, t.sha FROM mention m CROSS JOIN entry e ON e.commit_id = m.commit_id
             CROSS JOIN commits t ON t.repository_id = e.repository_id AND t.sha BETWEEN m.word AND m.word || 'g'
-            WHERE EXISTS (SELECT 1 FROM entry WHERE commit_id = t.id) GROUP BY m.commit_id, m.word HAVING count(*) = 1
+            WHERE m.commit_id \(commits.condition) AND EXISTS (SELECT 1 FROM entry WHERE commit_id = t.id)
+            GROUP BY m.commit_id, m.word HAVING count(*) = 1
             """
         ) { Mention(commitID: $0.int(), word: $0.text(), targetID: $0.int(), targetSHA: $0.text()) }
     }
@@ -209,15 +223,15 @@ extension Snapshot {
         }
     }
 
-    /// Streams the file changes of the commits with ids in `range`.
+    /// Streams file changes, commit by commit.
     package func forEachFileChange(
-        ofCommits range: ClosedRange<Int>,
+        in commits: CommitSet,
         _ body: (_ commitID: Int, _ pathID: Int32, _ added: Int, _ deleted: Int) -> Void
     ) throws {
         try forEachRow(
             """
             SELECT commit_id, path_id, additions, deletions FROM file_change
-            WHERE commit_id BETWEEN \(range.lowerBound) AND \(range.upperBound)
+            WHERE commit_id \(commits.condition)
             """
         ) { body($0.int(), $0.small(), $0.int(), $0.int()) }
     }

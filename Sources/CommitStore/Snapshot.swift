@@ -22,10 +22,24 @@ package final class Snapshot: Sendable {
         try connection.use { try plan.results(in: $0) { zone.text(for: $0, style: .spreadsheet) } }
     }
 
-    package func forEachRow(of projection: Projection, withIDs ids: [Int], _ body: (Projection.Row) throws -> Void)
+    /// Streams the rows with these ids, in this order. Each batch is read while `body` works on the one before.
+    package func forEachBatch(of projection: Projection, withIDs ids: [Int], _ body: (Projection.Batch) throws -> Void)
         throws
     {
-        try connection.use { try projection.forEachRow(withIDs: ids, in: $0, body) }
+        func read(from start: Int) -> Background<Projection.Batch>? {
+            guard start < ids.count else { return nil }
+            return Background { [connection] in
+                try connection.use { try projection.batch(withIDs: ids[start...].prefix(Projection.batchSize), in: $0) }
+            }
+        }
+        var (next, start) = (read(from: 0), 0)
+        // No read may outlive the snapshot.
+        defer { _ = try? next?.value() }
+        while let batch = try next?.value() {
+            start += batch.rowCount
+            next = read(from: start)
+            try body(batch)
+        }
     }
 
     /// Selects, in each repository, what `upper` contains and `lower` does not. Either may be nil.

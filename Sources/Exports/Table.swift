@@ -27,22 +27,23 @@ struct Table {
         let section: Section
         let startsSection: Bool
         fileprivate let sectionValues: [SQLValue]
-        fileprivate let fetched: Projection.Row
+        fileprivate let batch: Projection.Batch
+        fileprivate let position: Int
         /// In a table of files: the relationship, and which of its members this row is.
         fileprivate var file: (relationship: Int, member: Int)?
 
         /// Nil for a column with one value in this row; otherwise how many it has, if that is known.
         func valueCount(of column: Column) -> Int?? {
             guard let relationship = column.relationship, relationship != file?.relationship else { return nil }
-            return .some(fetched.memberCount(of: relationship))
+            return .some(batch.memberCount(of: relationship, row: position))
         }
 
         func value(of column: Column, member: Int = 0) -> SQLValue {
             guard let source = column.fetched else { return sectionValues[column.position] }
             guard let file, source.relationship == file.relationship else {
-                return fetched.value(of: source, member: member)
+                return batch.value(of: source, row: position, member: member)
             }
-            return file.member < 0 ? .null : fetched.value(of: source, member: file.member)
+            return file.member < 0 ? .null : batch.value(of: source, row: position, member: file.member)
         }
     }
 
@@ -80,7 +81,7 @@ struct Table {
         let ids = rows.isSection ? sections.map { $0.ids[0] } : sections.flatMap(\.ids)
         var (upcoming, remaining, startsSection) = (sections[...], 0, true)
         var (current, values): (Section?, [SQLValue]) = (nil, [])
-        try snapshot.forEachRow(of: projection, withIDs: ids) { fetched in
+        func visit(_ position: Int, of batch: Projection.Batch) throws {
             if remaining == 0, let next = upcoming.popFirst() {
                 (current, values) = (next, sectionAttributes.map { $0.value(next) })
                 (remaining, startsSection) = (rows.isSection ? 1 : next.count, true)
@@ -90,21 +91,22 @@ struct Table {
             func emit(file: (relationship: Int, member: Int)?) throws {
                 try body(
                     Row(
-                        section: section, startsSection: startsSection, sectionValues: values, fetched: fetched,
-                        file: file))
+                        section: section, startsSection: startsSection, sectionValues: values, batch: batch,
+                        position: position, file: file))
                 startsSection = false
             }
             guard let relationship = filePaths.first?.relationship else { return try emit(file: nil) }
             // A commit whose files are unknown gets one row with no file, so that it does not pass for an empty one.
-            let members = fetched.memberCount(of: relationship).map { 0..<$0 } ?? -1..<0
-            for member in members where isWanted(member, in: fetched) { try emit(file: (relationship, member)) }
+            for member in batch.memberCount(of: relationship, row: position).map({ 0..<$0 }) ?? -1..<0 {
+                let isWanted =
+                    fileFilter.isEmpty || member < 0
+                    || filePaths.compactMap { batch.value(of: $0, row: position, member: member).text?.folded() }
+                        .contains { path in fileFilter.contains { $0.matches(path) } }
+                if isWanted { try emit(file: (relationship, member)) }
+            }
         }
-    }
-
-    private func isWanted(_ member: Int, in row: Projection.Row) -> Bool {
-        guard !fileFilter.isEmpty, member >= 0 else { return true }
-        return filePaths.compactMap { row.value(of: $0, member: member).text?.folded() }.contains { path in
-            fileFilter.contains { $0.matches(path) }
+        try snapshot.forEachBatch(of: projection, withIDs: ids) { batch in
+            for position in 0..<batch.rowCount { try visit(position, of: batch) }
         }
     }
 }

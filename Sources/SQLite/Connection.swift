@@ -16,12 +16,16 @@ package final class Connection {
     /// Counting allocations takes a global lock in each of them.
     private static let configured = csqlite_disable_memory_statistics()
 
+    private static let idleLimit = 200
+
     package let path: String
     /// Sees each statement as it is prepared.
     package var trace: ((SQL) -> Void)?
     private var handle: OpaquePointer?
     private var functions: [Function] = []
     private var functionError: (any Error)?
+    /// By their text. Each has run to its end, so it holds no lock.
+    private var idle: [String: Statement] = [:]
 
     package init(path: String, creating: Bool = true) throws {
         _ = Self.configured
@@ -36,7 +40,10 @@ package final class Connection {
         }
     }
 
-    deinit { sqlite3_close_v2(handle) }
+    deinit {
+        idle = [:]
+        sqlite3_close_v2(handle)
+    }
 
     package var lastInsertedID: Int { Int(sqlite3_last_insert_rowid(handle)) }
 
@@ -59,9 +66,14 @@ package final class Connection {
 
     package func run(_ sql: SQL) throws { try forEachRow(sql) { _ in } }
 
+    /// The site asks the same few questions for every page, so their statements are kept.
     package func forEachRow(_ sql: SQL, _ body: (Statement) throws -> Void) throws {
-        let statement = try prepare(sql)
+        let kept = idle.removeValue(forKey: sql.text)
+        if kept != nil { trace?(sql) }
+        try kept?.start(with: sql.values)
+        let statement = try kept ?? prepare(sql)
         while try statement.step() { try body(statement) }
+        if idle.count < Self.idleLimit { idle[sql.text] = statement }
     }
 
     package func rows<Row>(_ sql: SQL, _ read: (Statement) throws -> Row) throws -> [Row] {

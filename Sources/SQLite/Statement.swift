@@ -1,9 +1,9 @@
 import CSQLite
 
-/// A prepared statement. While it stands on a row, each reading method takes the next column.
+/// A prepared statement, for use while its connection lives. While it stands on a row, each reading method takes the next column.
 package final class Statement {
     private let handle: OpaquePointer
-    private let connection: Connection
+    private unowned let connection: Connection
     @exclusivity(unchecked) private var column: Int32 = 0
 
     init(handle: OpaquePointer, connection: Connection) {

@@ -44,7 +44,7 @@ struct FileChanges: Sendable {
             foldersOfFile.append((folder(endingAt: first), folder(endingAt: second ?? first)))
         }
         ranges = Array(repeating: 0..<0, count: positions.count)
-        try snapshot.forEachFileChange(ofCommits: positions.ids) { commitID, pathID, added, deleted in
+        try snapshot.forEachFileChange(in: positions.set) { commitID, pathID, added, deleted in
             guard let commit = positions[commitID], let file = fileNumbers[pathID] else { return }
             let end = Int32(changedFiles.count)
             ranges[commit] = (ranges[commit].isEmpty ? end : ranges[commit].lowerBound)..<end + 1

@@ -72,7 +72,7 @@ final class Outline: Sendable {
             digest.add(peopleByID[commit.committerID] != nil)
             return digest
         }
-        for mention in try snapshot.mentions() {
+        for mention in try snapshot.mentions(in: positions.set) {
             guard let source = positions[mention.commitID], let target = positions[mention.targetID] else { continue }
             let address = Address.day(days[target]) + "#" + mention.targetSHA
             mentions[source, default: [:]][mention.word] = address
@@ -130,12 +130,14 @@ final class Outline: Sendable {
 
 /// Where each commit id stands in the outline.
 struct CommitPositions: Sendable {
-    let ids: ClosedRange<Int>
+    let set: CommitSet
+    private let ids: ClosedRange<Int>
     let count: Int
     private var positions: [Int32]
 
     init(_ newestFirst: [Int]) {
-        ids = (newestFirst.min() ?? 0)...(newestFirst.max() ?? 0)
+        set = CommitSet(newestFirst)
+        ids = set.range
         count = newestFirst.count
         positions = Array(repeating: -1, count: ids.count)
         for (position, id) in newestFirst.enumerated() { positions[id - ids.lowerBound] = Int32(position) }

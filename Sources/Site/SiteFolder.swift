@@ -43,7 +43,7 @@ package final class SiteFolder: Sendable {
         }
         let pages = try plan()
         for path in try survey.value() { manifest.entries[path] = .unknown }
-        let changed = pages.filter { manifest.entries[$0.path]?.fingerprint != $0.fingerprint }
+        let changed = Self.interleaved(pages.filter { manifest.entries[$0.path]?.fingerprint != $0.fingerprint })
         for page in changed { try refuseToOverwrite(page.path, isListed: manifest.entries[page.path] != nil) }
         let paths = pages.map(\.path)
         let stale = Set(manifest.entries.keys).subtracting(paths).sorted()
@@ -67,6 +67,11 @@ package final class SiteFolder: Sendable {
         manifest.state = state.value
         try root.replace(Manifest.fileName, with: manifest.text(listing: paths))
         return Outcome(written: changed.count, deleted: stale.count, sizes: manifest.entries.values.map(\.size))
+    }
+
+    /// Takes from both ends in turn, because threads that create files in one folder wait for each other.
+    private static func interleaved(_ pages: [Page]) -> [Page] {
+        pages.indices.map { pages[$0 % 2 == 0 ? $0 / 2 : pages.count - 1 - $0 / 2] }
     }
 
     /// Returns their sizes.

@@ -30,9 +30,9 @@ class Bench:
         self.tip = git(self.clone, "rev-parse", "HEAD").strip()
         self.baselines = {"log": self.time(["git", "-C", self.clone, "log"], 5)[0]}
         self.baselines["numstat"] = self.time(["git", "-C", self.clone, "log", "--numstat"], 1)[0]
-        count = int(git(self.clone, "rev-list", "--count", "HEAD"))
+        self.count = int(git(self.clone, "rev-list", "--count", "HEAD"))
         print(
-            f"\n{original.name}: {count:,} commits; "
+            f"\n{original.name}: {self.count:,} commits; "
             f"git log {self.baselines['log']:.3f} s, --numstat {self.baselines['numstat']:.2f} s"
         )
 
@@ -52,7 +52,8 @@ class Bench:
 
     def show(self, name: str, result: tuple[float, float], per: str, target: float = 0) -> None:
         ratio = result[0] / self.baselines[per]
-        verdict = f"  {'meets' if ratio <= target else 'MISSES'} {target}" if target else ""
+        # The targets are for large histories; on a small one, starting a program is all that git spends.
+        verdict = f"  {'meets' if ratio <= target else 'MISSES'} {target}" if target and self.count >= 30_000 else ""
         print(f"  {name:<38}{result[0]:8.3f} s {ratio:6.2f} x {per:<8}{result[1]:5.0f} MB{verdict}", flush=True)
 
     def set_aside(self, *names: str) -> None:

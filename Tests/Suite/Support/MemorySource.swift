@@ -62,9 +62,9 @@ extension Store {
         let columns = try keyPaths.map { try projection.add($0).column }
         return try read(scope) { snapshot in
             var rows: [[SQLValue]] = []
-            try snapshot.forEachRow(of: projection, withIDs: snapshot.fetch(plan(request)).sections.flatMap(\.ids)) {
-                row in
-                rows.append(columns.map { row.value(of: $0) })
+            try snapshot.forEachBatch(of: projection, withIDs: snapshot.fetch(plan(request)).sections.flatMap(\.ids)) {
+                batch in
+                rows += (0..<batch.rowCount).map { row in columns.map { batch.value(of: $0, row: row) } }
             }
             return rows
         }
