@@ -51,7 +51,9 @@ final class People {
     private(set) var credits: [Int: [Int32]] = [:]
 
     init(hiding names: [String], in connection: Connection) throws {
-        hiddenNames = Set(names.map { $0.folded(.letterCase) })
+        // A name copied from a web page may have no-break spaces.
+        hiddenNames = Set(
+            names.flatMap { [$0, $0.replacing("\u{A0}", with: " ")] }.map { $0.trimmed.folded(.letterCase) })
         try connection.forEachRow("SELECT commit_id, identity_id FROM credit") {
             credits[$0.int(), default: []].append(Int32(clamping: $0.int()))
         }

@@ -28,7 +28,7 @@ struct CommitResponse: Decodable {
         init(from decoder: any Decoder) throws {
             let fields = try? decoder.container(keyedBy: CodingKeys.self)
             func text(_ key: CodingKeys) -> String { (try? fields?.decode(String.self, forKey: key)) ?? "" }
-            let span = text(.date).contains("T") ? try? TimeReader(zone: .utc, now: 0).span(of: text(.date)) : nil
+            let span = text(.date).contains(":") ? try? TimeReader(zone: .utc, now: 0).span(of: text(.date)) : nil
             signature = Signature(Identity(name: text(.name), email: text(.email)), time: span?.lowerBound, offset: nil)
         }
     }

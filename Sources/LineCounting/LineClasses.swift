@@ -1,5 +1,6 @@
 /// Numbers the distinct lines of two texts, and finds those that git sets aside as changed before it diffs.
-struct LineClasses: ~Copyable {
+/// Call `deallocate` when done. A noncopyable type would do that, but crashes Swift 6.3 under the thread sanitizer.
+struct LineClasses {
     private struct Line {
         let text: Text
         var inOld: Int32
@@ -41,7 +42,7 @@ struct LineClasses: ~Copyable {
         for text in shared { countSharedLines(text) }
     }
 
-    deinit {
+    func deallocate() {
         oldLines.deallocate()
         newLines.deallocate()
         distinct.deallocate()

@@ -52,6 +52,7 @@ package struct LineCounts: Equatable, Sendable {
 
     private static func largeEdit(from old: Text, to new: Text, shared: [Text]) -> LineCounts? {
         let classes = LineClasses(old: old, new: new, shared: shared)
+        defer { classes.deallocate() }
         let (oldLeft, newLeft) = (classes.oldCandidates, classes.newCandidates)
         let script = shortestEdit(
             limit: 510, end: (oldLeft.count, newLeft.count), nextOld: { $0 + 1 }, nextNew: { $0 + 1 },

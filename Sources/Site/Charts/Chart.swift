@@ -47,7 +47,7 @@ struct Chart: TemplateContext {
     }
 
     private init(title: String, _ timeline: Timeline, values: [Int], isLine: Bool) {
-        let (periods, low, high) = (timeline.periods, min(0, values.min() ?? 0), max(1, values.max() ?? 0))
+        let (periods, low, high) = (timeline.periods, min(0, values.min() ?? 0), max(3, values.max() ?? 0))
         let step = Self.roundStep(atLeast: (high - low + 3) / 4)
         let (bottom, top) = (-((step - 1 - low) / step) * step, (high + step - 1) / step * step)
         func y(_ value: Int) -> String { percent(top - value, of: top - bottom) }

@@ -307,6 +307,13 @@ import Testing
         #expect(try sandbox.rows("sha", "file://" + sandbox.path("long"), "--store", ":memory:") == hashes)
     }
 
+    @Test(.enabled("needs git 2.45 or later") { try Sandbox().shell("git init --ref-format=reftable").status == 0 })
+    func reftableReferences() throws {
+        let table = try Repo("table", in: sandbox, options: ["--ref-format=reftable"])
+        try table.git("tag", "v1.0", table.addThree()[1])
+        try expect("subject,release.name", ["One,v1.0", "Two,v1.0", "Three,"], source: "table")
+    }
+
     @Test func aForeignOwnerGetsGitsAdvice() throws {
         try repo.commit("Work")
         let outcome = try sandbox.attempt(["build"], environment: ["GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"])

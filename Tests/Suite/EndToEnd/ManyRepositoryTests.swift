@@ -70,7 +70,7 @@ import Testing
     }
 
     @Test func aRepositorysHiddenListHoldsForEveryKindOfSource() throws {
-        try first.commit("Hide", ["commitreport.hidden": "author \"Ben Thistle\"\n"])
+        try first.commit("Hide", ["commitreport.hidden": "\u{FEFF}author \"Ben\u{A0}Thistle\"\r\n"])
         try sandbox.shell("git clone -q --bare one/app bare.git; commitreport sync bare.git --store a.sqlite")
         let api = try FakeGitHub(serving: first)
         for source in [["bare.git"], ["file://" + first.path], ["a.sqlite"], api.arguments] {
