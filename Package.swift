@@ -1,4 +1,4 @@
-// swift-tools-version: 6.0
+// swift-tools-version: 6.2
 import PackageDescription
 
 // Listed by name, because SwiftPM caches this manifest and would miss a file added to a scanned folder.

@@ -36,8 +36,12 @@ struct CommitGraph {
             nodes.append(node)
             parentStarts.append(Int32(parentHashes.count))
         }
-        nodes.reserveCapacity(
-            try connection.int("SELECT count(*) FROM commits WHERE repository_id = \(repositoryID)") ?? 0)
+        let own: SQL = "WHERE repository_id = \(repositoryID)"
+        let count =
+            try connection.int("SELECT (SELECT count(*) FROM commits \(own)) + (SELECT count(*) FROM waypoint \(own))")
+            ?? 0
+        nodes.reserveCapacity(count)
+        parentHashes.reserveCapacity(count * 3 / 2)
         try connection.forEachRow(
             """
             SELECT sha, parents, commit_time, id, digest, author_identity, committer_identity, message_size,

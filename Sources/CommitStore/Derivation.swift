@@ -95,10 +95,14 @@ struct Derivation {
 
     /// Adds up people's totals and numbers their commits, in the reverse of the order that reports list them in.
     private static func count(_ entries: inout [Entry], of members: [Member], into people: People) {
-        let oldestFirst = entries.enumerated().filter { $1.primary == $0 }.map(\.element).sorted {
-            ($0.time, $0.depth, $1.member, $1.hashBits) < ($1.time, $1.depth, $0.member, $0.hashBits)
+        var oldestFirst = entries.indices.reversed().filter { entries[$0].primary == $0 }
+        oldestFirst.sort { [entries] in
+            let (left, right) = (entries[$0], entries[$1])
+            if left.time != right.time { return left.time < right.time }
+            return (left.depth, right.member, right.hashBits) < (right.depth, left.member, left.hashBits)
         }
-        for entry in oldestFirst {
+        for index in oldestFirst {
+            let entry = entries[index]
             let (member, node) = (members[Int(entry.member)], Int(entry.node))
             let author = member.author(of: node)
             author.count(member.size(of: node), at: member.graph.nodes[node].time)

@@ -74,12 +74,9 @@ struct CommitResponse: Decodable {
 
     var commit: Commit {
         let unknown = Signature(Identity(name: "", email: ""), time: nil, offset: nil)
-        // The API trims the line feed that git ends a message with.
-        let message =
-            content.message.isEmpty || content.message.utf8.last == 10 ? content.message : content.message + "\n"
         return Commit(
             hash: sha.value, parents: parents.map(\.sha.value), author: content.author?.signature ?? unknown,
-            committer: content.committer?.signature ?? unknown, message: message, changes: changes)
+            committer: content.committer?.signature ?? unknown, message: content.message, changes: changes)
     }
 
     private var changes: Changes? {

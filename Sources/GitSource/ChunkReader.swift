@@ -3,9 +3,9 @@ import Commits
 
 /// Reads some commits whole and saves them: git lists their changes, and `ChangeCounter` counts the lines.
 struct ChunkReader {
-    /// Bounds memory where commits are large.
+    /// Bounds memory where commits are large. Batches are otherwise as large as they come, since each transaction
+    /// rewrites most of the store's index of hashes.
     private static let changesPerBatch = 100_000
-    private static let commitsPerTransaction = 4000
 
     let clone: Clone
     let target: any SyncTarget
@@ -28,9 +28,7 @@ struct ChunkReader {
             }
             if expected.isEmpty { output = DiffTreeOutput([]) }
             try count(&changes, of: commits.count)
-            for start in stride(from: 0, to: commits.count, by: Self.commitsPerTransaction) {
-                try save(commits[start...].prefix(Self.commitsPerTransaction), changes: changes)
-            }
+            try save(commits, changes: changes)
         }
     }
 
@@ -46,7 +44,7 @@ struct ChunkReader {
         target.advance(by: commitCount - reported)
     }
 
-    private func save(_ listed: ArraySlice<(commit: Commit, changes: Range<Int>?)>, changes: [RawChange]) throws {
+    private func save(_ listed: [(commit: Commit, changes: Range<Int>?)], changes: [RawChange]) throws {
         let commits = listed.map { commit, range in
             var commit = commit
             commit.changes = range.map { summary(of: changes[$0]) }

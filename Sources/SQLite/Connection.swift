@@ -85,7 +85,12 @@ package final class Connection {
     package func dictionary<Key: Hashable, Value>(_ sql: SQL, _ read: (Statement) throws -> (Key, Value)) throws
         -> [Key: Value]
     {
-        Dictionary(try rows(sql, read)) { first, _ in first }
+        var dictionary: [Key: Value] = [:]
+        try forEachRow(sql) { row in
+            let (key, value) = try read(row)
+            dictionary[key] = value
+        }
+        return dictionary
     }
 
     /// The first column of the first row.
