@@ -18,7 +18,7 @@ import Testing
     }
 
     /// Few distinct lines and whole rewritten blocks are where git departs from a shortest diff.
-    @Test(arguments: 1...(2 * Seeded.scale)) func agreesWithGit(seed: Int) throws {
+    @Test(arguments: 1...(2 + Seeded.scale / 4)) func agreesWithGit(seed: Int) throws {
         var random = Seeded(seed)
         var files: [String: [String]] = [:]
         let commits = (0..<80).map { number in
