@@ -33,7 +33,7 @@ let package = Package(
         .target(name: "LineCounting"),
         .target(name: "GitSource", dependencies: ["Commits", "LineCounting", "Platform"]),
         .target(name: "GitHubSource", dependencies: ["Commits", "Platform"]),
-        .target(name: "Rendering", dependencies: ["Bytes", "CCMark", "Diagnostics"]),
+        .target(name: "Rendering", dependencies: ["CCMark", "Platform"]),
         .target(name: "Exports", dependencies: ["CommitStore", "Rendering"]),
         .target(name: "Templates", path: "Templates", resources: templates),
         .target(name: "Site", dependencies: ["CommitStore", "Rendering", "Templates"]),

@@ -2,7 +2,6 @@ import Bytes
 import Diagnostics
 import Platform
 import Rendering
-import Synchronization
 
 /// Everything but data goes to standard error, through here.
 struct Console: Sendable {
@@ -34,7 +33,7 @@ struct Console: Sendable {
         -> Result
     {
         let start = ContinuousClock.now
-        let nextUpdate = Mutex(start + (Self.isTerminal ? .milliseconds(150) : .seconds(1)))
+        let nextUpdate = Serialized(start + (Self.isTerminal ? .milliseconds(150) : .seconds(1)))
         defer {
             if Self.isTerminal, !isQuiet { try? OpenFile.standardError.write(Self.clearLine) }
             if isVerbose {
@@ -42,7 +41,7 @@ struct Console: Sendable {
             }
         }
         return try work { done, total in
-            let isDue = nextUpdate.withLock { next in
+            let isDue = nextUpdate.update { next in
                 guard !isQuiet, .now >= next else { return false }
                 next = .now + (Self.isTerminal ? .milliseconds(80) : .seconds(15))
                 return true

@@ -1,7 +1,6 @@
 import Commits
 import Platform
 import SQLite
-import Synchronization
 
 /// Takes a source's commits into the store. Each batch is a transaction, so an interrupted import resumes.
 /// Reports see none of them until the sync is published.
@@ -15,7 +14,7 @@ package final class Importer: SyncTarget {
     private let repositoryID: Int
     private let rows: Serialized<CommitRows>
     private let progress: Progress
-    private let counts = Mutex<(done: Int, total: Int?)>((0, nil))
+    private let counts = Serialized<(done: Int, total: Int?)>((0, nil))
 
     package init(of identity: RepositoryIdentity, into store: Store, progress: @escaping Progress = { _, _ in }) throws
     {
@@ -61,7 +60,7 @@ package final class Importer: SyncTarget {
     }
 
     package func expect(_ count: Int) {
-        counts.withLock { counts in
+        counts.update { counts in
             counts.total = counts.done + count
             progress(counts.done, counts.total)
         }
@@ -78,7 +77,7 @@ package final class Importer: SyncTarget {
     }
 
     package func advance(by count: Int) {
-        counts.withLock { counts in
+        counts.update { counts in
             counts.done += count
             progress(counts.done, counts.total)
         }

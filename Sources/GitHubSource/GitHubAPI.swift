@@ -3,7 +3,6 @@ import Commits
 import Diagnostics
 import Foundation
 import Platform
-import Synchronization
 
 /// GitHub's REST API, with retries, redirects and rate limits dealt with.
 package final class GitHubAPI: Sendable {
@@ -35,7 +34,7 @@ package final class GitHubAPI: Sendable {
     private let patience: Patience
     private let client: HTTPClient
     private let announce: @Sendable (String) -> Void
-    private let waited = Mutex(0.0)
+    private let waited = Serialized(0.0)
 
     package init(address: String, token: String?, patience: Patience, announce: @escaping @Sendable (String) -> Void)
         throws
@@ -151,14 +150,14 @@ package final class GitHubAPI: Sendable {
         let now = Date().timeIntervalSince1970
         let untilReset = isExhausted ? seconds("x-ratelimit-reset").map { max(0, $0 - now) + 1 } : nil
         let wait = seconds("retry-after") ?? untilReset ?? 60 * Double(1 << earlierLimits)
-        guard earlierLimits < 5, waited.withLock({ $0 + wait <= patience.maximumWait }) else {
+        guard earlierLimits < 5, waited.update({ $0 + wait <= patience.maximumWait }) else {
             let help = token == nil ? "Set GITHUB_TOKEN for a higher limit, " : "Narrow the period with --since, "
             throw Failure(
                 "GitHub's rate limit is used up; what arrived so far is kept",
                 remedy: "Run again after \(Zone.utc.text(for: Int(now + wait), style: .spreadsheet)) UTC. "
                     + help + "raise --max-wait, or use a clone URL, which has no such limit.", kind: .temporary)
         }
-        waited.withLock { $0 += wait }
+        waited.update { $0 += wait }
         announce("Waiting \(Int(wait.rounded(.up)).counted("second")) for GitHub's rate limit")
         Thread.sleep(forTimeInterval: wait)
     }

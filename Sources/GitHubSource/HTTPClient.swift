@@ -1,5 +1,5 @@
 import Foundation
-import Synchronization
+import Platform
 
 #if canImport(FoundationNetworking)
     import FoundationNetworking
@@ -23,14 +23,14 @@ struct HTTPResponse: Sendable {
 final class HTTPClient: Sendable {
     private final class Receiver: NSObject, URLSessionDataDelegate, Sendable {
         let finished = DispatchSemaphore(value: 0)
-        let received = Mutex<(body: Data, error: (any Error)?)>((Data(), nil))
+        let received = Serialized<(body: Data, error: (any Error)?)>((Data(), nil))
 
         func urlSession(_ session: URLSession, dataTask: URLSessionDataTask, didReceive data: Data) {
-            received.withLock { $0.body.append(data) }
+            received.update { $0.body.append(data) }
         }
 
         func urlSession(_ session: URLSession, task: URLSessionTask, didCompleteWithError error: (any Error)?) {
-            received.withLock { $0.error = error }
+            received.update { $0.error = error }
             finished.signal()
         }
 
@@ -56,7 +56,7 @@ final class HTTPClient: Sendable {
     func get(_ url: URL, headers: [String: String]) throws -> HTTPResponse {
         var request = URLRequest(url: url, timeoutInterval: timeout)
         request.allHTTPHeaderFields = headers
-        receiver.received.withLock { $0 = (Data(), nil) }
+        receiver.received.update { $0 = (Data(), nil) }
         let task = session.dataTask(with: request)
         task.resume()
         // The request's own time-out only notices silence, not a body that trickles.
@@ -65,7 +65,7 @@ final class HTTPClient: Sendable {
             receiver.finished.wait()
             throw URLError(.timedOut)
         }
-        let (body, error) = receiver.received.withLock { $0 }
+        let (body, error) = receiver.received.update { $0 }
         guard error == nil, let response = task.response as? HTTPURLResponse else {
             throw error ?? URLError(.badServerResponse)
         }

@@ -1,6 +1,5 @@
 import Diagnostics
 import Foundation
-import Synchronization
 
 /// A running program. Foundation's `Process` takes about 50 ms to notice an exit, which a nightly run cannot spare.
 package final class Subprocess {
@@ -11,7 +10,7 @@ package final class Subprocess {
 
     package struct NotInstalled: Error {}
 
-    private static let running = Mutex<Set<pid_t>>([])
+    private static let running = Serialized<Set<pid_t>>([])
 
     package let output: OpenFile
     private let identifier: pid_t
@@ -21,7 +20,7 @@ package final class Subprocess {
     /// Starts the program. Its input is fed and its errors are drained meanwhile, so that no pipe can fill up.
     package init(_ arguments: [String], environment: [String: String], input: [UInt8] = []) throws {
         // Under the lock, no other thread can spawn between our creating a pipe and marking it close-on-exec.
-        let (identifier, toInput, fromOutput, fromErrors) = try Self.running.withLock { running in
+        let (identifier, toInput, fromOutput, fromErrors) = try Self.running.update { running in
             let (input, output, errors) = try (Self.pipe(), Self.pipe(), Self.pipe())
             let identifier = try Self.spawn(arguments, environment, [input.reading, output.writing, errors.writing])
             running.insert(identifier)
@@ -31,8 +30,8 @@ package final class Subprocess {
         output = fromOutput
         errors = Background { try fromErrors.readToEnd() }
         if !input.isEmpty {
-            let pending = Mutex<OpenFile?>(toInput)
-            _ = Background { try input.withUnsafeBytes { bytes in try pending.withLock { $0.take() }?.write(bytes) } }
+            let pending = Serialized<OpenFile?>(toInput)
+            _ = Background { try input.withUnsafeBytes { bytes in try pending.update { $0.take() }?.write(bytes) } }
         }
     }
 
@@ -54,7 +53,7 @@ package final class Subprocess {
         var status: Int32 = 0
         while waitpid(identifier, &status, 0) < 0, errno == EINTR {}
         hasEnded = true
-        Self.running.withLock { _ = $0.remove(identifier) }
+        Self.running.update { _ = $0.remove(identifier) }
         let text = String(decoding: (try? errors.value()) ?? [], as: UTF8.self)
         var lines = text.split(whereSeparator: \.isNewline).map(String.init)
         if status & 0x7F != 0 { lines.append("ended by signal \(status & 0x7F)") }
@@ -72,7 +71,7 @@ package final class Subprocess {
             var (interrupts, number) = (signalSet([SIGINT, SIGTERM]), Int32(0))
             while sigwait(&interrupts, &number) != 0 {}
             // The lock is never released, so that no further child can start.
-            running.withLock { children in
+            running.update { children in
                 for child in children { kill(child, SIGTERM) }
                 signal(number, SIG_DFL)
                 pthread_sigmask(SIG_UNBLOCK, &interrupts, nil)

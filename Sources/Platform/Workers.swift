@@ -3,15 +3,17 @@ import Synchronization
 
 /// Work on a thread of its own. Dispatch's pool would stall here, since these threads block on pipes.
 package final class Background<Value: Sendable>: Sendable {
-    private let finished = DispatchGroup()
-    private let outcome = Mutex<Result<Value, any Error>>(.failure(CancellationError()))
+    private let finished = NSCondition()
+    /// Guarded by `finished`.
+    private nonisolated(unsafe) var outcome: Result<Value, any Error>?
 
     package init(_ work: @escaping @Sendable () throws -> Value) {
-        finished.enter()
         let thread = Thread { [self] in
             let result = Result(catching: work)
-            outcome.withLock { $0 = result }
-            finished.leave()
+            finished.lock()
+            outcome = result
+            finished.broadcast()
+            finished.unlock()
         }
         thread.stackSize = 8 << 20
         thread.start()
@@ -19,8 +21,12 @@ package final class Background<Value: Sendable>: Sendable {
 
     /// Waits for the work to end.
     package func value() throws -> Value {
-        finished.wait()
-        return try outcome.withLock { $0 }.get()
+        finished.lock()
+        defer { finished.unlock() }
+        while true {
+            if let outcome { return try outcome.get() }
+            finished.wait()
+        }
     }
 }
 

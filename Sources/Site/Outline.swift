@@ -3,7 +3,6 @@ import CommitStore
 import Commits
 import Fetching
 import Platform
-import Synchronization
 
 /// The numbers of every selected commit, from which pages are planned. Text is fetched only for a page that is rendered.
 /// Pages name commits by their index in `commits`.
@@ -28,7 +27,7 @@ final class Outline: Sendable {
     private let peopleByID: [Int32: Person]
     private let releasesByID: [Int32: Release]
     private let repositoriesByID: [Int32: Repository]
-    private let cachedChanges = Mutex<FileChanges?>(nil)
+    private let cachedChanges = Serialized<FileChanges?>(nil)
 
     init(_ results: FetchResults, of plan: FetchPlan, in snapshot: Snapshot) throws {
         self.snapshot = snapshot
@@ -120,7 +119,7 @@ final class Outline: Sendable {
 
     /// Read once, on first use.
     func fileChanges() throws -> FileChanges {
-        try cachedChanges.withLock { cached in
+        try cachedChanges.update { cached in
             let changes = try cached ?? FileChanges(of: positions, in: snapshot)
             cached = changes
             return changes

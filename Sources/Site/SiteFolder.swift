@@ -1,7 +1,6 @@
 import Bytes
 import Diagnostics
 import Platform
-import Synchronization
 
 /// The folder that a site is published from. Only files that we wrote are ever overwritten or deleted.
 package final class SiteFolder: Sendable {
@@ -22,7 +21,7 @@ package final class SiteFolder: Sendable {
     }
 
     private let root: Folder
-    private let subfolders = Mutex<[String: Folder]>([:])
+    private let subfolders = Serialized<[String: Folder]>([:])
 
     /// Creates the folder if need be, and keeps other runs out of it until this object ends.
     package init(at path: String, waiting: () -> Void) throws {
@@ -76,14 +75,14 @@ package final class SiteFolder: Sendable {
 
     /// Returns their sizes.
     private func write(_ pages: [Page], jobs: Int, progress: @escaping Site.Progress) throws -> [Int] {
-        let done = Mutex(0)
+        let done = Serialized(0)
         return try Workers.map(pages, jobs: jobs) { [self] page in
             let content = TextBuffer()
             try page.render(content)
             content.append(Self.signature(for: page.path))
             let (folder, name) = try place(of: page.path)
             try folder.replace(name, with: content)
-            done.withLock { done in
+            done.update { done in
                 done += 1
                 progress(done, pages.count)
             }
@@ -138,7 +137,7 @@ package final class SiteFolder: Sendable {
     private func entry(at path: String) throws -> Folder.Entry {
         let (folder, name) = Self.split(path)
         guard let folder else { return root.entry(name) }
-        guard subfolders.withLock({ $0[folder] != nil }) || root.entry(folder) == .folder else { return .missing }
+        guard subfolders.update({ $0[folder] != nil }) || root.entry(folder) == .folder else { return .missing }
         return try subfolder(folder).entry(name)
     }
 
@@ -148,7 +147,7 @@ package final class SiteFolder: Sendable {
     }
 
     private func subfolder(_ name: String) throws -> Folder {
-        try subfolders.withLock { open in
+        try subfolders.update { open in
             let folder = try open[name] ?? root.subfolder(name)
             open[name] = folder
             return folder

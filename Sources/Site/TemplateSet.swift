@@ -2,7 +2,6 @@ import Bytes
 import Diagnostics
 import Platform
 import Rendering
-import Synchronization
 import Templates
 
 /// The built-in templates, overridden file by file from a folder.
@@ -26,7 +25,7 @@ package final class TemplateSet: Sendable {
 
     let digest: Digest
     private let sources: [String: Template.Source]
-    private let checked = Mutex<[String: Checked]>([:])
+    private let checked = Serialized<[String: Checked]>([:])
 
     /// Checks the folder's templates now, so that a misspelt name stops the run before anything is written.
     package init(overriddenFrom folder: String? = nil) throws {
@@ -82,7 +81,7 @@ package final class TemplateSet: Sendable {
     /// Such totals can change on any page with any commit. Only templates from a folder are checked by now, and the
     /// built-in ones show none.
     var showsWholeHistoryTotals: Bool {
-        checked.withLock {
+        checked.update {
             $0.values.contains {
                 !$0.usage[PersonView.shape.name, default: []].isDisjoint(with: PersonView.wholeHistoryNames)
             }
@@ -90,7 +89,7 @@ package final class TemplateSet: Sendable {
     }
 
     func template(named name: String) throws -> Checked {
-        try checked.withLock { checked in
+        try checked.update { checked in
             if let known = checked[name] { return known }
             let template = try Template(sources[name + Self.suffix] ?? (name, "")) { sources[$0 + Self.suffix] }
             let shapes = [FrameView.shape] + Self.pages.filter { $0.templateName == name }.map { $0.shape }

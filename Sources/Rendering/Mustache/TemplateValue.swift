@@ -1,13 +1,13 @@
-import Synchronization
+import Platform
 
 /// A name in a template, as a number, so that looking it up is indexing an array.
 @usableFromInline package struct TemplateName: Hashable, Sendable {
-    private static let numbers = Mutex<[String: Int]>([:])
+    private static let numbers = Serialized<[String: Int]>([:])
 
     @usableFromInline let number: Int
 
     package init(_ text: String) {
-        number = Self.numbers.withLock { numbers in
+        number = Self.numbers.update { numbers in
             numbers[text] = numbers[text] ?? numbers.count
             return numbers[text] ?? 0
         }

@@ -11,7 +11,7 @@ final class FakeGitHub: Sendable {
     typealias Fault = @Sendable (Request, Response) -> Response
 
     private final class State: Sendable {
-        let fault = Mutex<Fault?>(nil)
+        let fault = Serialized<Fault?>(nil)
     }
 
     let server: LoopbackServer
@@ -27,11 +27,11 @@ final class FakeGitHub: Sendable {
             if response.status == 200, request.headers["if-none-match"] == response.headers["etag"] {
                 response = Response(304)
             }
-            return state.fault.withLock { $0?(request, response) ?? response }
+            return state.fault.update { $0?(request, response) ?? response }
         }
     }
 
-    func inject(_ fault: Fault?) { state.fault.withLock { $0 = fault } }
+    func inject(_ fault: Fault?) { state.fault.update { $0 = fault } }
 
     /// Changes the answers to those requests from now on, counted from zero.
     func inject(at numbers: Range<Int>, _ change: @escaping @Sendable (inout Response) -> Void) {

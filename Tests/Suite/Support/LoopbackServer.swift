@@ -1,6 +1,5 @@
 import Foundation
 import Platform
-import Synchronization
 import Testing
 
 /// A real HTTP server on 127.0.0.1 that answers one request a connection.
@@ -36,7 +35,7 @@ final class LoopbackServer: Sendable {
     }
 
     private final class Log: Sendable {
-        let requests = Mutex<[Request]>([])
+        let requests = Serialized<[Request]>([])
     }
 
     let origin: String
@@ -65,7 +64,7 @@ final class LoopbackServer: Sendable {
                     // Another test's child may have inherited the descriptor, so closing it would not be enough.
                     defer { shutdown(connection.descriptor, Int32(SHUT_RDWR)) }
                     let request = try Self.read(from: connection, origin: origin)
-                    log.requests.withLock { $0.append(request) }
+                    log.requests.update { $0.append(request) }
                     try Self.send(answer(request), to: connection)
                 }
             }
@@ -76,7 +75,7 @@ final class LoopbackServer: Sendable {
 
     /// The requests since the last call.
     @discardableResult func takeRequests() -> [Request] {
-        log.requests.withLock { requests in
+        log.requests.update { requests in
             defer { requests = [] }
             return requests
         }
