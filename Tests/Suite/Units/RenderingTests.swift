@@ -160,7 +160,7 @@ import Testing
         #expect(
             known.isSuperset(of: opened) && opened.filter { $0 != "br" && $0 != "hr" }.sorted() == closed.sorted(),
             "\(text.debugDescription)")
-        #expect(try html.captures(#"<a href="(?!https?://)(.)"#) == [], "\(text.debugDescription)")
+        #expect(try html.captures(#"<a href="(?!(?i:https?)://)(.)"#) == [], "\(text.debugDescription)")
     }
 
     @Test(
