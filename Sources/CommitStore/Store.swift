@@ -23,8 +23,8 @@ package final class Store: Sendable {
         }
         try connection.execute(
             """
-            PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -24000;
-            PRAGMA mmap_size = 100000000; PRAGMA wal_autocheckpoint = 4000
+            PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000;
+            PRAGMA mmap_size = 64000000; PRAGMA wal_autocheckpoint = 4000
             """)
         try connection.defineTextFunctions()
         try connection.define("body_of", arity: 1) { $0[0].text.map { Message($0).body }.sqlValue }

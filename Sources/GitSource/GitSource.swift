@@ -58,7 +58,7 @@ package struct GitSource: CommitSource {
     static func chunks(of hashes: [CommitHash], jobs: Int) -> [ArraySlice<CommitHash>] {
         var (chunks, rest): ([ArraySlice<CommitHash>], _) = ([], hashes[...])
         while !rest.isEmpty {
-            chunks.append(rest.prefix(min(max(rest.count * 2 / (3 * jobs), 300), max(40000 / jobs, 2000), 20000)))
+            chunks.append(rest.prefix(min(max(rest.count * 2 / (3 * jobs), 300), max(32000 / jobs, 2000), 16000)))
             rest = rest.dropFirst(chunks[chunks.count - 1].count)
         }
         return chunks
