@@ -20,21 +20,21 @@ extension Planner {
             stride(from: commits.count, to: 0, by: -SearchPage.commitsPerShard).enumerated().reversed().map {
                 number, end in
                 let part = Array(commits[..<end].suffix(SearchPage.commitsPerShard))
-                return file("search/\(year)-\(number + 1).js", inputs: outline.digest(of: part)) {
-                    try self.writeShard(part, to: $0)
-                }
+                let (path, inputs) = ("search/\(year)-\(number + 1).js", outline.digest(of: part))
+                // The query makes a browser drop its cached copy of a shard that has changed.
+                return (
+                    link: Link(name: path, path: "\(path)?\(inputs.tag)"),
+                    page: file(path, inputs: inputs) { try self.writeShard(part, to: $0) }
+                )
             }
         }
-        // The query makes a browser drop its cached copy of a shard that has changed.
-        let links = shards.map {
-            Link(name: $0.path, path: "\($0.path)?\(String($0.fingerprint.magnitude % 1_000_000_000, radix: 36))")
-        }
+        let links = shards.map { $0.link }
         let count = outline.commits.count
         return [
             page(Frame("search.html", title: "Search"), inputs: everything) { _ in
                 SearchPage(shards: links, commitCount: count)
             }
-        ] + shards
+        ] + shards.map { $0.page }
     }
 
     /// `searchShard([[name, path]…], [[sha, day, person, isMerge, subject]…])`

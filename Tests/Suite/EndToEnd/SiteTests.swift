@@ -107,8 +107,11 @@ import Testing
     @Test func anotherBuildOfTheProgramRendersEverythingAgain() throws {
         try repo.addThree()
         try sandbox.run("build")
+        let pages = { try sandbox.files(in: "Output/site").filter { !$0.key.hasPrefix(".") } }
+        let before = try pages()
         let counts = try sandbox.shell("cp \"$1\" newer && echo >> newer && ./newer build", [Sandbox.binary]).errors
         #expect(try counts.captures(#"site: (\d+) of \1 files"#).count == 1, "\(counts)")
+        #expect(try pages() == before)
     }
 
     @Test func longDaysListsAndCommitsAreCut() throws {
