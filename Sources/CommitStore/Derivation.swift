@@ -41,7 +41,7 @@ struct Derivation {
         let states = try repositories.map { repository in
             let state = try repository.state(for: scope.branch) ?? SourceState()
             try scope.hidden.read(
-                state.hiddenList.withPlainLines, named: "\(repository.identity.name)/\(HiddenList.fileName)")
+                state.hiddenList, named: "\(repository.identity.name)/\(HiddenList.fileName)")
             return state
         }
         let people = try People(hiding: scope.hidden.people, in: connection)

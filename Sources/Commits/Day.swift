@@ -43,7 +43,7 @@ package struct Day: Hashable, Comparable, Strideable, Sendable, CustomStringConv
     package var description: String {
         let (year, month, day) = parts
         guard (1000...9999).contains(year) else { return "\(self.month)-\(Self.twoDigits(day))" }
-        // Every link to a commit needs one, and interpolation is ten times slower.
+        // Every link to a commit needs one, so this avoids the strings that interpolation would build.
         return String(unsafeUninitializedCapacity: 10) { text in
             var digits = year * 1_000_000 + month * 1000 + day
             for index in (0..<10).reversed() { (text[index], digits) = (48 + UInt8(digits % 10), digits / 10) }

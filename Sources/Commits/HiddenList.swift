@@ -65,7 +65,7 @@ package struct HiddenList: Equatable, Sendable {
 
     /// Adds the lines of a file. `name` is for messages.
     package mutating func read(_ text: String, named name: String) throws {
-        for (index, line) in text.bytes.lines.enumerated() {
+        for (index, line) in text.withPlainLines.bytes.lines.enumerated() {
             if let item = try locatingFailures(in: "\(name):\(index + 1)", { try Item(line: line.text) }) {
                 items.insert(item)
             }

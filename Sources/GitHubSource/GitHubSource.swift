@@ -17,7 +17,8 @@ package struct GitHubSource: CommitSource {
         /// By address.
         var pages: [String: Page] = [:]
         /// The mailmap and the hidden list, as of `filesCommit`.
-        var files = ["", ""]
+        var mailmap = ""
+        var hiddenList = ""
         var filesCommit = ""
         /// Commits that were not fetched because they are older than `olderThan`.
         var older: [String] = []
@@ -113,10 +114,12 @@ package struct GitHubSource: CommitSource {
         }
         state.tags = try references("tags", memo: &memo)
         if memo.filesCommit != tip.description {
-            memo.files = try [".mailmap", HiddenList.fileName].map { try topFile($0, at: tip) }
+            (memo.mailmap, memo.hiddenList) = (
+                try topFile(".mailmap", at: tip), try topFile(HiddenList.fileName, at: tip)
+            )
             memo.filesCommit = tip.description
         }
-        (state.mailmap, state.hiddenList) = (memo.files.first ?? "", memo.files.last ?? "")
+        (state.mailmap, state.hiddenList) = (memo.mailmap, memo.hiddenList)
         return state
     }
 

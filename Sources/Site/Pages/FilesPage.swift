@@ -59,7 +59,7 @@ extension Outline {
         return zip(top, touches).map { entry, commits in
             var row = entry.row
             row.lines = withLines ? (places[entry.place].additions, places[entry.place].deletions) : nil
-            row.authors = mainAuthors(of: commits, count: 3).map(view)
+            row.authors = mainAuthors(of: commits, count: 3).map { view(of: $0.person) }
             return row
         }
     }
@@ -68,13 +68,13 @@ extension Outline {
         place: Int, row: PlaceRow
     )] {
         func rank(_ place: Int) -> Int { repositories.firstIndex { $0.record.id == places[place].repositoryID } ?? 0 }
-        let threshold = max(1, counts.map { $0.count }.sorted(by: >).prefix(limit).last ?? 1)
-        let order = counts.filter { $0.count >= threshold }.sorted { left, right in
-            if left.count != right.count { return left.count > right.count }
-            let paths = (ExactText(places[left.place].path), ExactText(places[right.place].path))
-            return paths.0 == paths.1 ? rank(left.place) < rank(right.place) : paths.0.text.precedes(paths.1.text)
+        func precedes(_ left: Int, _ right: Int) -> Bool {
+            let paths = (ExactText(places[left].path), ExactText(places[right].path))
+            return paths.0 == paths.1 ? rank(left) < rank(right) : paths.0.text.precedes(paths.1.text)
         }
-        return order.prefix(limit).map { place, count in
+        let order = counts.filter { $0.count > 0 }.highest(
+            limit, by: { $0.count }, tieBreak: { precedes($0.place, $1.place) })
+        return order.map { place, count in
             (
                 place,
                 PlaceRow(

@@ -92,35 +92,19 @@ struct Contribution: TemplateContext {
 extension Outline {
     func view(of person: Person) -> PersonView { PersonView(person: person, outline: self) }
 
-    /// The people, not bots, with most of these commits.
-    func mainAuthors(of indices: [Int], count: Int) -> [Person] {
-        var counts: [Int32: Int] = [:]
-        var run = (author: Int32(0), length: 0)
-        for index in indices {
-            let author = commits[index].authorID
-            if author != run.author {
-                (counts[run.author, default: 0], run) = (counts[run.author, default: 0] + run.length, (author, 0))
-            }
-            run.length += 1
-        }
-        counts[run.author, default: 0] += run.length
-        let ranked = counts.compactMap { id, count in
-            person(id).flatMap { $0.record.isBot ? nil : (person: $0, count: count) }
-        }
-        let threshold = ranked.map { $0.count }.sorted(by: >).prefix(count).last ?? 0
-        return ranked.filter { $0.count >= threshold }
-            .sorted { $0.count == $1.count ? Person.precedes($0.person, $1.person) : $0.count > $1.count }.prefix(count)
-            .map { $0.person }
+    /// The people, not bots, with most of these commits, and their shares of them.
+    func mainAuthors(of indices: [Int], count: Int) -> [(person: Person, commits: [Int])] {
+        indices.grouped { commits[$0].authorID }
+            .compactMap { id, share in person(id).flatMap { $0.record.isBot ? nil : (person: $0, commits: share) } }
+            .highest(count, by: { $0.commits.count }, tieBreak: { Person.precedes($0.person, $1.person) })
     }
 
     func topContributors(to indices: [Int], count: Int) -> [Contribution] {
-        let shares = mainAuthors(of: indices, count: count).map { person in
-            (person, indices.filter { commits[$0].authorID == person.record.id })
-        }
+        let shares = mainAuthors(of: indices, count: count)
         return shares.map {
             Contribution(
-                author: view(of: $0), totals: Totals(of: $1, in: self), whole: indices.count, largest: shares[0].1.count
-            )
+                author: view(of: $0), totals: Totals(of: $1, in: self), whole: indices.count,
+                largest: shares[0].commits.count)
         }
     }
 }
