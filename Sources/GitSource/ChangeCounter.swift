@@ -74,7 +74,7 @@ struct ChangeCounter {
         return old.isWhole && new.isWhole ? LineCounts(from: old.content, to: new.content) : nil
     }
 
-    /// For very large blobs, and for changes on which git turns to heuristics. It counts the lines of a patch, since
+    /// For very large blobs. It counts the lines of a patch, since
     /// `--numstat` obeys a clone's own attributes and `--text` does not.
     private func askGit(about change: RawChange, old: ObjectReader.Object, new: ObjectReader.Object) throws
         -> LineCounts

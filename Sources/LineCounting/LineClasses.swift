@@ -108,8 +108,7 @@ struct LineClasses {
     @inline(__always) private func candidates(
         among lines: UnsafeMutableBufferPointer<Int32>, occurrencesOpposite: (Line) -> Int32
     ) -> [Int32] {
-        let baseFourDigits = (Int.bitWidth - (lines.count + sharedLineCount).leadingZeroBitCount + 1) / 2
-        let commonFrom = Int32(min(1024, 1 << baseFourDigits))
+        let commonFrom = Int32(min(1024, roughSquareRoot(lines.count + sharedLineCount)))
         func frequency(_ index: Int) -> Frequency {
             let count = occurrencesOpposite(distinct[Int(lines[index])])
             return count == 0 ? .absent : count >= commonFrom ? .common : .ordinary

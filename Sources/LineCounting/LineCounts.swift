@@ -10,8 +10,7 @@ package struct LineCounts: Equatable, Sendable {
         self.deleted = deleted
     }
 
-    /// Counts the change between two texts. Nil where git turns to heuristics, so that only git can tell.
-    package init?(from old: UnsafeRawBufferPointer, to new: UnsafeRawBufferPointer) {
+    package init(from old: UnsafeRawBufferPointer, to new: UnsafeRawBufferPointer) {
         guard let oldStart = old.baseAddress ?? new.baseAddress else {
             self.init(added: 0, deleted: 0)
             return
@@ -29,8 +28,7 @@ package struct LineCounts: Equatable, Sendable {
             self = small
         } else {
             let shared = [whole[0..<head], whole[whole.count - tail..<whole.count]]
-            guard let large = Self.largeEdit(from: old, to: new, shared: shared) else { return nil }
-            self = large
+            self = Self.largeEdit(from: old, to: new, shared: shared)
         }
     }
 
@@ -42,61 +40,41 @@ package struct LineCounts: Equatable, Sendable {
         content.baseAddress.map { Text(start: $0, count: content.count).newlineCount } ?? 0
     }
 
-    /// Most changes are small, and this finds them by comparing bytes, without ever splitting the text into lines.
+    /// Most changes are small, and Myers' search finds those by comparing bytes, without splitting the text into lines.
     private static func smallEdit(from old: Text, to new: Text) -> LineCounts? {
-        let script = shortestEdit(
-            limit: 12, end: (old.count, new.count), nextOld: old.endOfLine, nextNew: new.endOfLine,
-            commonRun: { old[$0..<old.count].commonHead(with: new[$1..<new.count]) })
-        return script.flatMap { $0.added < 7 && $0.deleted < 7 ? $0 : nil }
-    }
-
-    private static func largeEdit(from old: Text, to new: Text, shared: [Text]) -> LineCounts? {
-        let classes = LineClasses(old: old, new: new, shared: shared)
-        defer { classes.deallocate() }
-        let (oldLeft, newLeft) = (classes.oldCandidates, classes.newCandidates)
-        let script = shortestEdit(
-            limit: 510, end: (oldLeft.count, newLeft.count), nextOld: { $0 + 1 }, nextNew: { $0 + 1 },
-            commonRun: { oldIndex, newIndex in
-                let limit = min(oldLeft.count - oldIndex, newLeft.count - newIndex)
-                var length = 0
-                while length < limit, oldLeft[oldIndex + length] == newLeft[newIndex + length] { length += 1 }
-                return length
-            })
-        return script.map {
-            LineCounts(
-                added: $0.added + classes.newLines.count - newLeft.count,
-                deleted: $0.deleted + classes.oldLines.count - oldLeft.count)
-        }
-    }
-
-    /// Myers' search for a shortest edit script of at most `limit` edits. Positions may be bytes or lines.
-    @inline(__always) private static func shortestEdit(
-        limit: Int, end: (old: Int, new: Int), nextOld: (Int) -> Int, nextNew: (Int) -> Int,
-        commonRun: (Int, Int) -> Int
-    ) -> LineCounts? {
-        // The furthest position reached with each surplus of deletions over additions; -1 where none is.
-        withUnsafeTemporaryAllocation(of: (old: Int, new: Int).self, capacity: 2 * limit + 3) { furthest in
+        let limit = 6
+        // The furthest offsets reached with each surplus of deletions over additions; -1 where none is.
+        return withUnsafeTemporaryAllocation(of: (old: Int, new: Int).self, capacity: 2 * limit + 3) { furthest in
             furthest.initialize(repeating: (-1, -1))
-            for edits in 0...limit {
-                for surplus in stride(from: -edits, through: edits, by: 2) {
+            for edits in 0...2 * limit {
+                let widest = min(edits, 2 * limit - edits)
+                for surplus in stride(from: -widest, through: widest, by: 2) {
                     let slot = surplus + limit + 1
                     var best = edits == 0 ? (old: 0, new: 0) : furthest[slot]
                     let (beforeDeletion, beforeAddition) = (furthest[slot - 1], furthest[slot + 1])
-                    if beforeAddition.old > best.old, beforeAddition.new < end.new {
-                        best = (beforeAddition.old, nextNew(beforeAddition.new))
+                    if beforeAddition.old > best.old, beforeAddition.new < new.count {
+                        best = (beforeAddition.old, new.endOfLine(from: beforeAddition.new))
                     }
-                    if beforeDeletion.old >= max(0, best.old), beforeDeletion.old < end.old {
-                        best = (nextOld(beforeDeletion.old), beforeDeletion.new)
+                    if beforeDeletion.old >= max(0, best.old), beforeDeletion.old < old.count {
+                        best = (old.endOfLine(from: beforeDeletion.old), beforeDeletion.new)
                     }
                     guard best.old >= 0 else { continue }
-                    let run = commonRun(best.old, best.new)
+                    let run = old[best.old..<old.count].commonHead(with: new[best.new..<new.count])
                     furthest[slot] = (best.old + run, best.new + run)
-                    if furthest[slot] == end {
+                    if furthest[slot] == (old.count, new.count) {
                         return LineCounts(added: (edits - surplus) / 2, deleted: (edits + surplus) / 2)
                     }
                 }
             }
             return nil
         }
+    }
+
+    private static func largeEdit(from old: Text, to new: Text, shared: [Text]) -> LineCounts {
+        let classes = LineClasses(old: old, new: new, shared: shared)
+        defer { classes.deallocate() }
+        let (oldLeft, newLeft) = (classes.oldCandidates, classes.newCandidates)
+        let kept = (oldLeft.count + newLeft.count - EditSearch.editCount(from: oldLeft, to: newLeft)) / 2
+        return LineCounts(added: classes.newLines.count - kept, deleted: classes.oldLines.count - kept)
     }
 }

@@ -12,11 +12,6 @@ import Testing
         #expect(counts(old, new) == LineCounts(added: added, deleted: deleted))
     }
 
-    @Test func handsBackWhatGitSolvesWithHeuristics() {
-        let lines = (0..<1000).map { "line \($0)\n" }
-        #expect(counts(lines.joined(), lines.reversed().joined()) == nil)
-    }
-
     /// Few distinct lines and whole rewritten blocks are where git departs from a shortest diff.
     @Test(arguments: 1...(2 + Seeded.scale / 4)) func agreesWithGit(seed: Int) throws {
         var random = Seeded(seed)
@@ -41,15 +36,26 @@ import Testing
             }
             return (message: "Change \(number)", author: ada, files: changed)
         }
-        let repo = try Repo()
-        try repo.importCommits(commits)
-        let expected = try repo.git("log", "--reverse", "--numstat", "--format=").split(separator: "\n").map {
-            $0.replacing("\t", with: ",")
+        try expectSameCountsAsGit(for: commits, atLeast: 400)
+    }
+
+    /// Past 512 edits git guesses, and in files of over 32,000 lines it also follows long runs of equal lines.
+    @Test(arguments: 1...(1 + Seeded.scale / 4), [900, 40_000])
+    func agreesWithGitWhereItGuesses(seed: Int, length: Int) throws {
+        var random = Seeded(seed)
+        var lines = (0..<length).map { "\($0)" }
+        let commits = (0..<(length > 1000 ? 8 : 60)).map { number in
+            let longest = random.pick([2, 8, 30, 120])
+            for _ in 0..<random.pick([150, 500]) {
+                let start = random.number(0...lines.count - longest)
+                let block = lines[start..<start + random.number(1...longest)].map { $0 }
+                lines.removeSubrange(start..<start + block.count)
+                lines.insert(contentsOf: block, at: random.number(0...lines.count))
+            }
+            let shown = random.chance(25) ? lines.prefix(length / 4) : lines[...]
+            return (message: "Move \(number)", author: ada, files: ["file": shown.joined(separator: "\n")])
         }
-        #expect(expected.count > 400)
-        #expect(
-            try repo.sandbox.rows("files.additions,files.deletions,files.path", "--rows", "files")
-                == expected.map(String.init))
+        try expectSameCountsAsGit(for: commits, atLeast: commits.count)
     }
 
     @Test func countsBlobsTooLargeToHold() throws {
@@ -59,7 +65,21 @@ import Testing
         #expect(try repo.sandbox.rows("additions,deletions") == ["50001,0", "1,0", "0,50002"])
     }
 
-    private func counts(_ old: String, _ new: String) -> LineCounts? {
+    private func expectSameCountsAsGit(
+        for commits: [(message: String, author: String, files: [String: String])], atLeast changeCount: Int
+    ) throws {
+        let repo = try Repo()
+        try repo.importCommits(commits)
+        let expected = try repo.git("log", "--reverse", "--numstat", "--format=").split(separator: "\n").map {
+            $0.replacing("\t", with: ",")
+        }
+        #expect(expected.count >= changeCount)
+        #expect(
+            try repo.sandbox.rows("files.additions,files.deletions,files.path", "--rows", "files")
+                == expected.map(String.init))
+    }
+
+    private func counts(_ old: String, _ new: String) -> LineCounts {
         Array(old.utf8).withUnsafeBytes { old in Array(new.utf8).withUnsafeBytes { LineCounts(from: old, to: $0) } }
     }
 }
