@@ -61,7 +61,7 @@ package final class Importer: SyncTarget {
 
     package func expect(_ count: Int) {
         counts.update { counts in
-            counts.total = counts.done + count
+            counts.total = max(counts.total ?? 0, counts.done) + count
             progress(counts.done, counts.total)
         }
     }

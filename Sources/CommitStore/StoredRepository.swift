@@ -93,7 +93,10 @@ extension [CommitHash] {
 }
 
 extension Statement {
-    func hash() throws -> CommitHash { try withBytes(Self.hash) }
+    func hash() throws -> CommitHash {
+        guard let hash = withBytes(CommitHash.init(digits:)) else { throw Self.unreadableHash }
+        return hash
+    }
 
     func hashes() throws -> [CommitHash] {
         var hashes: [CommitHash] = []
@@ -102,12 +105,7 @@ extension Statement {
     }
 
     func appendHashes(to hashes: inout [CommitHash]) throws {
-        try withBytes { list in
-            let width = list.count > 40 && list[40] != .space ? 64 : 40
-            for start in stride(from: 0, to: list.count, by: width + 1) {
-                hashes.append(try Self.hash(UnsafeBufferPointer(rebasing: list[start...].prefix(width))))
-            }
-        }
+        guard withBytes({ hashes.append(spaced: $0) }) else { throw Self.unreadableHash }
     }
 
     func forge() -> Forge? {
@@ -115,10 +113,5 @@ extension Statement {
         return Forge.Kind(rawValue: kind).map { Forge(kind: $0, url: url) }
     }
 
-    private static func hash(_ digits: UnsafeBufferPointer<UInt8>) throws -> CommitHash {
-        guard let hash = CommitHash(digits: digits) else {
-            throw Connection.damaged("the store", "a hash is unreadable")
-        }
-        return hash
-    }
+    private static var unreadableHash: Failure { Connection.damaged("the store", "a hash is unreadable") }
 }

@@ -43,19 +43,21 @@ package struct CommitHash: Hashable, Comparable, Sendable, CustomStringConvertib
     package var isZero: Bool { words == (0, 0, 0, 0) }
 
     package var description: String {
-        let length = isLong ? 64 : 40
-        return String(unsafeUninitializedCapacity: length) { digits in
-            func put(_ word: UInt64, from start: Int) {
-                for index in start..<max(start, min(start + 16, length)) {
-                    let digit = UInt8(truncatingIfNeeded: word &>> UInt64(60 - 4 * (index - start))) & 15
-                    digits[index] = digit &+ (digit < 10 ? 48 : 87)
-                }
-            }
-            put(words.0, from: 0)
-            put(words.1, from: 16)
-            put(words.2, from: 32)
-            put(words.3, from: 48)
-            return length
+        withDigits { digits in String(unsafeUninitializedCapacity: digits.count) { $0.initialize(from: digits).1 } }
+    }
+
+    fileprivate func withDigits<Result>(_ body: (UnsafeRawBufferPointer) -> Result) -> Result {
+        // The reverse of reading: the nibbles are spread over eight bytes, and those above nine become letters.
+        func digits(of half: UInt64) -> UInt64 {
+            var spread = (half | half << 16) & 0x0000_FFFF_0000_FFFF
+            spread = (spread | spread << 8) & 0x00FF_00FF_00FF_00FF
+            spread = (spread | spread << 4) & 0x0F0F_0F0F_0F0F_0F0F
+            let isLetter = (spread &+ 0x0606_0606_0606_0606) >> 4 & 0x0101_0101_0101_0101
+            return (spread &+ 0x3030_3030_3030_3030 &+ isLetter &* 39).bigEndian
+        }
+        func pair(_ word: UInt64) -> (UInt64, UInt64) { (digits(of: word >> 32), digits(of: word & 0xFFFF_FFFF)) }
+        return withUnsafeBytes(of: (pair(words.0), pair(words.1), pair(words.2), pair(words.3))) {
+            body(UnsafeRawBufferPointer(rebasing: $0.prefix(isLong ? 64 : 40)))
         }
     }
 
@@ -69,4 +71,33 @@ package struct CommitHash: Hashable, Comparable, Sendable, CustomStringConvertib
     package static func < (left: CommitHash, right: CommitHash) -> Bool { left.words < right.words }
 
     package func hash(into hasher: inout Hasher) { hasher.combine(words.0) }
+}
+
+extension [CommitHash] {
+    /// Reads hashes that single spaces separate.
+    package init?(spaced digits: UnsafeBufferPointer<UInt8>) {
+        self = []
+        guard append(spaced: digits) else { return nil }
+    }
+
+    /// Returns whether all were hashes.
+    package mutating func append(spaced digits: UnsafeBufferPointer<UInt8>) -> Bool {
+        let width = digits.count > 40 && digits[40] != .space ? 64 : 40
+        for start in stride(from: 0, to: digits.count, by: width + 1) {
+            guard let hash = CommitHash(digits: UnsafeBufferPointer(rebasing: digits[start...].prefix(width))) else {
+                return false
+            }
+            append(hash)
+        }
+        return true
+    }
+
+    package var asLines: [UInt8] {
+        var lines: [UInt8] = []
+        for hash in self {
+            hash.withDigits { lines += $0 }
+            lines.append(.newline)
+        }
+        return lines
+    }
 }

@@ -105,7 +105,7 @@ package protocol SyncTarget: Sendable {
     func unknown(_ hashes: [CommitHash]) throws -> [CommitHash]
     /// The parents of every stored commit.
     func ancestry() throws -> [CommitHash: [CommitHash]]
-    /// Announces how many commits will be read, where the source can tell.
+    /// Announces that so many more commits will be read, where the source can tell.
     func expect(_ count: Int)
     /// Announces that so many more have been read.
     func advance(by count: Int)

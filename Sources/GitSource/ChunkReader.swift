@@ -74,14 +74,3 @@ struct ChunkReader {
         return Changes(files: files, fileCount: mayHoldRename ? nil : files.count, additions: nil, deletions: nil)
     }
 }
-
-extension [CommitHash] {
-    var asLines: [UInt8] {
-        let buffer = TextBuffer()
-        for hash in self {
-            buffer.append(hash.description)
-            buffer.append(byte: .newline)
-        }
-        return [UInt8](buffer.bytes)
-    }
-}

@@ -35,12 +35,19 @@ struct DiffTreeOutput {
     mutating func next() throws -> (commit: Commit, changes: [RawChange])? {
         guard position < bytes.endIndex else { return nil }
         let commit = Commit(
-            hash: try Self.hash(field()), parents: try field().split(separator: .space).map(Self.hash),
+            hash: try Self.hash(field()), parents: try parents(),
             author: try signature(), committer: try signature(), message: try field().text, changes: nil)
         if position < bytes.endIndex, bytes[position] == .newline { position += 1 }
         var changes: [RawChange] = []
         while bytes[padded: position] == .ascii(":") { changes.append(try change()) }
         return (commit, changes)
+    }
+
+    private mutating func parents() throws -> [CommitHash] {
+        guard let parents = try field().withUnsafeBufferPointer([CommitHash].init(spaced:)) else {
+            throw Self.unreadable
+        }
+        return parents
     }
 
     private mutating func signature() throws -> Signature {
