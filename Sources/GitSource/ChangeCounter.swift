@@ -13,6 +13,7 @@ struct ChangeCounter {
 
     private struct Step {
         let change: Int
+        let beginsFile: Bool
         let new: Placement?
         let old: Placement?
     }
@@ -35,13 +36,22 @@ struct ChangeCounter {
             if placement.needsReading { try reader?.readNext(into: slots[placement.slot]) }
             return slots[placement.slot]
         }
+        var counter = LineCounter()
         for (number, step) in steps.enumerated() {
+            if step.beginsFile { counter.beginFile() }
             if number % 500 == 0 { progress(number) }
             let change = changes[step.change]
             let new = try object(for: change.new, at: step.new, standIn: standIns[0])
             let old = try object(for: change.old, at: step.old, standIn: standIns[1])
             guard !new.isBinary, !old.isBinary else { continue }
-            let counts = try Self.counts(from: old, to: new) ?? askGit(about: change, old: old, new: new)
+            let counts =
+                if old === new {
+                    LineCounts(added: 0, deleted: 0)
+                } else if old.isWhole, new.isWhole {
+                    counter.counts(from: old.content, to: new.content)
+                } else {
+                    try askGit(about: change, old: old, new: new)
+                }
             changes[step.change].file.additions = counts.added
             changes[step.change].file.deletions = counts.deleted
         }
@@ -63,15 +73,12 @@ struct ChangeCounter {
             held[slot] = (side.object, clock)
             return (slot, found == nil)
         }
-        let steps = byPath.values.sorted { $0[0] < $1[0] }.joined().map {
-            Step(change: $0, new: place(changes[$0].new), old: place(changes[$0].old))
+        let steps = byPath.values.sorted { $0[0] < $1[0] }.flatMap { ofPath in
+            ofPath.map {
+                Step(change: $0, beginsFile: $0 == ofPath[0], new: place(changes[$0].new), old: place(changes[$0].old))
+            }
         }
         return (steps, wanted)
-    }
-
-    private static func counts(from old: ObjectReader.Object, to new: ObjectReader.Object) -> LineCounts? {
-        if old === new { return LineCounts(added: 0, deleted: 0) }
-        return old.isWhole && new.isWhole ? LineCounts(from: old.content, to: new.content) : nil
     }
 
     /// For very large blobs. It counts the lines of a patch, since

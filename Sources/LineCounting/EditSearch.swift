@@ -102,20 +102,24 @@ struct EditSearch {
         func reach(on surplus: Int) -> Int { Int(reaches[surplus]) }
 
         /// Allows one more edit. Returns whether a path has then met one of `other`'s.
-        @inline(__always) mutating func advance(towards other: Frontier) -> Bool {
-            (edits, metLongRun) = (edits + 1, false)
+        mutating func advance(towards other: Frontier) -> Bool {
+            edits += 1
             if lowest > -size.new { (reaches[lowest - 2], lowest) = (-1, lowest - 1) } else { lowest += 1 }
             if highest < size.old { (reaches[highest + 2], highest) = (-1, highest + 1) } else { highest -= 1 }
-            var surplus = lowest
+            let (old, new, size, step, reaches, highest) = (old, new, size, step, reaches, highest)
+            var (surplus, longest, below) = (lowest, 0, reaches[lowest - 1])
             while surplus <= highest {
-                let start = Int(max(reaches[surplus &- 1] &+ 1, reaches[surplus &+ 1]))
-                let limit = min(size.old, size.new &+ surplus)
+                let above = reaches[surplus &+ 1]
+                let start = Int(max(below &+ 1, above))
                 var end = start
-                while end < limit, old[end &* step] == new[(end &- surplus) &* step] { end &+= 1 }
-                if end &- start > EditSearch.longRun { metLongRun = true }
+                while end < size.old, end &- surplus < size.new, old[end &* step] == new[(end &- surplus) &* step] {
+                    end &+= 1
+                    longest = max(longest, end &- start)
+                }
                 reaches[surplus] = Int32(truncatingIfNeeded: end)
-                surplus &+= 2
+                (surplus, below) = (surplus &+ 2, above)
             }
+            metLongRun = longest > EditSearch.longRun
             let total = size.old - size.new
             guard (lowest + other.lowest - total).isMultiple(of: 2) else { return false }
             return stride(from: max(lowest, total - other.highest), through: min(highest, total - other.lowest), by: 2)

@@ -5,6 +5,12 @@ struct Text {
     let start: UnsafeRawPointer
     let count: Int
 
+    init(_ bytes: UnsafeRawBufferPointer) {
+        self.init(start: bytes.baseAddress ?? UnsafeRawPointer(("" as StaticString).utf8Start), count: bytes.count)
+    }
+
+    private init(start: UnsafeRawPointer, count: Int) { (self.start, self.count) = (start, count) }
+
     subscript(range: Range<Int>) -> Text { Text(start: start + range.lowerBound, count: range.count) }
 
     private func byte(at offset: Int) -> UInt8 { start.load(fromByteOffset: offset, as: UInt8.self) }
@@ -44,7 +50,12 @@ struct Text {
     func commonHead(with other: Text) -> Int {
         let limit = min(count, other.count)
         var length = 0
-        while length + 32 <= limit, Self.isZero(block(at: length) ^ other.block(at: length)) { length += 32 }
+        while length &+ 32 <= limit, Self.isZero(block(at: length) ^ other.block(at: length)) { length &+= 32 }
+        while length + 8 <= limit {
+            let equalBits = UInt64(littleEndian: word(at: length) ^ other.word(at: length)).trailingZeroBitCount
+            length += equalBits / 8
+            if equalBits < 64 { break }
+        }
         while length < limit, byte(at: length) == other.byte(at: length) { length += 1 }
         if length == count, length == other.count { return length }
         while !isLineStart(length) { length -= 1 }
@@ -67,7 +78,9 @@ struct Text {
 
     func equals(_ other: Text) -> Bool { count == other.count && memcmp(start, other.start, count) == 0 }
 
-    var hash: UInt64 {
+    var hash: UInt32 { UInt32(truncatingIfNeeded: wideHash >> 32) }
+
+    private var wideHash: UInt64 {
         func mix(_ hash: UInt64, _ word: UInt64) -> UInt64 {
             let product = (hash ^ word).multipliedFullWidth(by: 0x9E37_79B9_7F4A_7C15)
             return product.high ^ product.low
@@ -77,12 +90,6 @@ struct Text {
         var offset = 0
         while offset + 8 < count { (hash, offset) = (mix(hash, word(at: offset)), offset + 8) }
         return mix(hash, word(at: count - 8))
-    }
-
-    /// Whether the line that begins at `offset` is `line`.
-    func hasLine(_ line: Text, at offset: Int) -> Bool {
-        let end = offset + line.count
-        return end <= count && self[offset..<end].equals(line) && (end == count || isLineStart(end))
     }
 
     private static func isZero(_ block: SIMD4<UInt64>) -> Bool { (block[0] | block[1]) | (block[2] | block[3]) == 0 }

@@ -80,6 +80,9 @@ import Testing
     }
 
     private func counts(_ old: String, _ new: String) -> LineCounts {
-        Array(old.utf8).withUnsafeBytes { old in Array(new.utf8).withUnsafeBytes { LineCounts(from: old, to: $0) } }
+        var counter = LineCounter()
+        return Array(old.utf8).withUnsafeBytes { old in
+            Array(new.utf8).withUnsafeBytes { counter.counts(from: old, to: $0) }
+        }
     }
 }
