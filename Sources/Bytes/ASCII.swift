@@ -67,7 +67,21 @@ extension ArraySlice<UInt8> {
 }
 
 extension String {
-    package var bytes: ArraySlice<UInt8> { Array(utf8)[...] }
+    /// Allocates once, where `+` and interpolation grow the text piece by piece.
+    package init(joining first: String, _ second: String, _ third: String = "") {
+        self.init(unsafeUninitializedCapacity: first.utf8.count + second.utf8.count + third.utf8.count) { joined in
+            func put(_ text: String, at start: Int) -> Int {
+                var text = text
+                return start + text.withUTF8 { joined.extracting(start...).initialize(fromContentsOf: $0) }
+            }
+            return put(third, at: put(second, at: put(first, at: 0)))
+        }
+    }
+
+    package var bytes: ArraySlice<UInt8> {
+        var text = self
+        return text.withUTF8 { ArraySlice($0) }
+    }
 
     package var trimmed: String { bytes.trimmed.text }
 

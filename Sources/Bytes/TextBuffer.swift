@@ -1,36 +1,12 @@
 import Foundation
 
-/// Which bytes a format cannot hold as they are, and what it writes for each.
-package struct Escapes: Sendable {
-    fileprivate let isSpecial: [Bool]
-    fileprivate let replacements: [String]
-
-    package init(_ replacement: (UInt8) -> String?) {
-        let all = (0...255).map(replacement)
-        isSpecial = all.map { $0 != nil }
-        replacements = all.map { $0 ?? "" }
-    }
-
-    package func apply(to text: String) -> String {
-        guard affects(text) else { return text }
-        let buffer = TextBuffer()
-        buffer.append(text, escaping: self)
-        return buffer.text
-    }
-
-    package func affects(_ text: String) -> Bool {
-        var text = text
-        return text.withUTF8 { bytes in bytes.contains { isSpecial[Int($0)] } }
-    }
-}
-
 /// Growing UTF-8 output. Pages and exports are millions of short appends, for which `String` and `Array` are slow.
 package final class TextBuffer {
     @exclusivity(unchecked) private var storage: UnsafeMutablePointer<UInt8>
-    @exclusivity(unchecked) private var capacity = 256
+    @exclusivity(unchecked) private var capacity: Int
     @exclusivity(unchecked) package private(set) var count = 0
 
-    package init() { storage = .allocate(capacity: capacity) }
+    package init(capacity: Int = 256) { (storage, self.capacity) = (.allocate(capacity: capacity), capacity) }
 
     deinit { storage.deallocate() }
 
@@ -58,7 +34,7 @@ package final class TextBuffer {
     package func append(_ bytes: ArraySlice<UInt8>) { bytes.withUnsafeBufferPointer { append(raw: $0) } }
 
     package func append(_ range: Range<Int>, of bytes: [UInt8]) {
-        bytes.withUnsafeBufferPointer { append(raw: UnsafeBufferPointer(rebasing: $0[range.clamped(to: $0.indices)])) }
+        bytes.withUnsafeBufferPointer { append(raw: $0.extracting(range.clamped(to: $0.indices))) }
     }
 
     package func append(_ text: String, escaping escapes: Escapes) {
@@ -86,7 +62,7 @@ package final class TextBuffer {
         count += length
     }
 
-    private func append(raw bytes: UnsafeBufferPointer<UInt8>) {
+    package func append(raw bytes: UnsafeBufferPointer<UInt8>) {
         guard let base = bytes.baseAddress else { return }
         reserve(bytes.count)
         memcpy(storage + count, base, bytes.count)
@@ -94,15 +70,13 @@ package final class TextBuffer {
     }
 
     private func append(raw bytes: UnsafeBufferPointer<UInt8>, escaping escapes: Escapes) {
-        escapes.isSpecial.withUnsafeBufferPointer { isSpecial in
-            var start = 0
-            for index in bytes.indices where isSpecial[Int(bytes[index])] {
-                append(raw: UnsafeBufferPointer(rebasing: bytes[start..<index]))
-                append(escapes.replacements[Int(bytes[index])])
-                start = index + 1
-            }
-            append(raw: UnsafeBufferPointer(rebasing: bytes[start...]))
+        var rest = bytes
+        while let index = escapes.firstSpecial(in: rest) {
+            append(raw: rest.extracting(..<index))
+            append(escapes.replacement(for: rest[index]))
+            rest = rest.extracting((index + 1)...)
         }
+        append(raw: rest)
     }
 
     @inline(__always) private func reserve(_ extra: Int) {

@@ -45,8 +45,7 @@ package struct Day: Hashable, Comparable, Strideable, Sendable, CustomStringConv
         guard (1000...9999).contains(year) else { return "\(self.month)-\(Self.twoDigits(day))" }
         // Every link to a commit needs one, so this avoids the strings that interpolation would build.
         return String(unsafeUninitializedCapacity: 10) { text in
-            var digits = year * 1_000_000 + month * 1000 + day
-            for index in (0..<10).reversed() { (text[index], digits) = (48 + UInt8(digits % 10), digits / 10) }
+            Self.write(year * 1_000_000 + month * 1000 + day, to: text.extracting(..<10))
             (text[4], text[7]) = (.ascii("-"), .ascii("-"))
             return 10
         }
@@ -61,7 +60,15 @@ package struct Day: Hashable, Comparable, Strideable, Sendable, CustomStringConv
     /// `21 Aug 2026`
     package var inWords: String {
         let (year, month, day) = parts
-        return "\(day) \(Self.monthAbbreviations[month - 1]) \(year)"
+        guard (1000...9999).contains(year) else { return "\(day) \(Self.monthAbbreviations[month - 1]) \(year)" }
+        return String(unsafeUninitializedCapacity: 11) { text in
+            let (start, names): (Int, StaticString) = (day < 10 ? 1 : 2, "JanFebMarAprMayJunJulAugSepOctNovDec")
+            Self.write(day, to: text.extracting(..<start))
+            for index in 0..<3 { text[start + 1 + index] = names.utf8Start[3 * (month - 1) + index] }
+            Self.write(year, to: text.extracting(start + 5..<start + 9))
+            (text[start], text[start + 4]) = (.space, .space)
+            return start + 9
+        }
     }
 
     package static func days(of year: Int) -> ClosedRange<Day> { Day(year: year)...Day(year: year, month: 12, day: 31) }
@@ -78,6 +85,11 @@ package struct Day: Hashable, Comparable, Strideable, Sendable, CustomStringConv
     package static let weekdayNames = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 
     package static func twoDigits(_ number: Int) -> String { number < 10 ? "0\(number)" : String(number) }
+
+    @inline(__always) private static func write(_ number: Int, to digits: UnsafeMutableBufferPointer<UInt8>) {
+        var rest = number.magnitude
+        for index in digits.indices.reversed() { (digits[index], rest) = (48 + UInt8(rest % 10), rest / 10) }
+    }
 
     private static func floorDivide(_ number: Int, _ divisor: Int) -> Int {
         (number < 0 ? number - divisor + 1 : number) / divisor

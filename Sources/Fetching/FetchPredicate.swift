@@ -18,11 +18,12 @@ package indirect enum FetchPredicate: Hashable, Sendable {
         self = try parser.predicate()
     }
 
+    private static let literals = Escapes { $0.isOne(of: "\\'") ? "\\" + [$0][...].text : nil }
+
     /// Parses `template`, in which each `%@` stands for the next of `texts`.
     package init(_ template: String, _ texts: String...) throws {
-        let literals = Escapes { $0.isOne(of: "\\'") ? "\\" + [$0][...].text : nil }
         let pieces = template.split(separator: "%@", omittingEmptySubsequences: false)
-        try self.init(zip(pieces, texts.map { "'\(literals.apply(to: $0))'" } + [""]).map { $0 + $1 }.joined())
+        try self.init(zip(pieces, texts.map { "'\(Self.literals.apply(to: $0))'" } + [""]).map { $0 + $1 }.joined())
     }
 
     /// The conditions that must each hold.

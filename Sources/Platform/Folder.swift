@@ -14,6 +14,8 @@ package final class Folder: Sendable {
 
     private static let draftPrefix = ".commitreport-draft-"
     private let file: OpenFile
+    /// No reader knows of a draft folder, so its files need no drafts of their own.
+    private let isDraft: Bool
 
     package var path: String { file.name }
 
@@ -23,7 +25,7 @@ package final class Folder: Sendable {
         self.init(try OpenFile(path: path, flags: O_RDONLY | O_DIRECTORY))
     }
 
-    private init(_ file: OpenFile) { self.file = file }
+    private init(_ file: OpenFile, isDraft: Bool = false) { (self.file, self.isDraft) = (file, isDraft) }
 
     package func lock(waiting: () -> Void) throws { try file.lock(waiting: waiting) }
 
@@ -37,10 +39,18 @@ package final class Folder: Sendable {
         }
     }
 
-    /// Opens a folder inside this one, creating it if need be.
-    package func subfolder(_ name: String) throws -> Folder {
-        if mkdirat(file.descriptor, name, 0o777) != 0, errno != EEXIST { throw failure("create", name) }
-        return Folder(try open(name, flags: O_RDONLY | O_DIRECTORY))
+    package func subfolder(_ name: String) throws -> Folder { Folder(try open(name, flags: O_RDONLY | O_DIRECTORY)) }
+
+    /// Creates a folder that gets its name, with all its files, on `publishDraft`.
+    package func draftSubfolder(_ name: String) throws -> Folder {
+        guard mkdirat(file.descriptor, Self.draft(of: name), 0o777) == 0 else { throw failure("create", name) }
+        return Folder(try open(Self.draft(of: name), flags: O_RDONLY | O_DIRECTORY, shownAs: name), isDraft: true)
+    }
+
+    package func publishDraft(of name: String) throws {
+        guard renameat(file.descriptor, Self.draft(of: name), file.descriptor, name) == 0 else {
+            throw failure("write", name)
+        }
     }
 
     package func contents(of name: String) throws -> [UInt8] { try open(name, flags: O_RDONLY).readToEnd() }
@@ -48,13 +58,14 @@ package final class Folder: Sendable {
     /// Gives `name` the contents that `write` produces. Readers see the old file or the new one, never half of one,
     /// and a file that already has those contents is left untouched.
     package func replace(_ name: String, write: (OpenFile) throws -> Void) throws {
-        let draft = Self.draftPrefix + Digest(of: [name]).tag
+        if isDraft { return try write(try open(name, flags: O_WRONLY | O_CREAT | O_TRUNC)) }
+        let draft = Self.draft(of: name)
         do {
             try write(try open(draft, flags: O_WRONLY | O_CREAT | O_TRUNC, shownAs: name))
             if case .file(let size) = entry(name), entry(draft) == .file(size: size), try areSame(draft, name) {
                 return try remove(draft)
             }
-            guard renameat(file.descriptor, draft, file.descriptor, name) == 0 else { throw failure("write", name) }
+            try publishDraft(of: name)
         } catch {
             try? remove(draft)
             throw error
@@ -73,8 +84,17 @@ package final class Folder: Sendable {
 
     /// Deletes what a killed run left half written. Call it while holding the lock.
     package func removeDrafts() throws {
-        for name in Files.names(in: path) where name.hasPrefix(Self.draftPrefix) { try remove(name) }
+        for name in Files.names(in: path) where name.hasPrefix(Self.draftPrefix) {
+            guard entry(name) == .folder, case let draft = try subfolder(name) else {
+                try remove(name)
+                continue
+            }
+            for inner in Files.names(in: draft.path) { try draft.remove(inner) }
+            removeSubfolderIfEmpty(name)
+        }
     }
+
+    private static func draft(of name: String) -> String { draftPrefix + Digest(of: [name]).tag }
 
     private func areSame(_ first: String, _ second: String) throws -> Bool {
         let files = try [first, second].map { try open($0, flags: O_RDONLY) }

@@ -14,7 +14,9 @@ enum Address {
 
     static func index(of folder: String) -> String { folder + "/index.html" }
 
-    static func day(_ day: Day?) -> String { "days/\(day?.description ?? "undated").html" }
+    static func day(_ day: Day?) -> String { String(joining: "days/", day?.description ?? "undated", ".html") }
+
+    static func commit(_ sha: String, on day: Day?) -> String { String(joining: Self.day(day), "#", sha) }
 
     static func week(of day: Day) -> String { "weeks/\(day.week).html" }
 

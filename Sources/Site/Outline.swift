@@ -7,6 +7,8 @@ import Platform
 /// The numbers of every selected commit, from which pages are planned. Text is fetched only for a page that is rendered.
 /// Pages name commits by their index in `commits`.
 final class Outline: Sendable {
+    private static let cachedHeadlineCount = 150_000
+
     let snapshot: Snapshot
     /// Newest first.
     let commits: [CommitSummary]
@@ -24,9 +26,10 @@ final class Outline: Sendable {
 
     private let positions: CommitPositions
     private let digests: [Int]
-    private let peopleByID: [Int32: Person]
-    private let releasesByID: [Int32: Release]
-    private let repositoriesByID: [Int32: Repository]
+    private let peopleByID: IDTable<Person>
+    private let releasesByID: IDTable<Release>
+    private let repositoriesByID: IDTable<Repository>
+    private let cachedHeadlines = Serialized<[CommitHeadline?]>([])
     private let cachedChanges = Serialized<FileChanges?>(nil)
 
     init(_ results: FetchResults, of plan: FetchPlan, in snapshot: Snapshot) throws {
@@ -44,7 +47,7 @@ final class Outline: Sendable {
         people = try snapshot.authors().filter { authored[$0.id] != nil || coauthored[$0.id] != nil }.map {
             Person($0, commits: authored[$0.id] ?? [], coauthored: coauthored[$0.id] ?? [])
         }
-        let peopleByID = Dictionary(people.map { ($0.record.id, $0) }) { $1 }
+        let peopleByID = IDTable(people, id: \.record.id)
         self.peopleByID = peopleByID
         coauthors = Dictionary(grouping: credits, by: \.0).mapValues {
             $0.compactMap { _, credit in peopleByID[credit.authorID].map { ($0, credit.email) } }
@@ -52,7 +55,7 @@ final class Outline: Sendable {
 
         let owned = commits.indices.grouped { commits[$0].repositoryID }
         repositories = try snapshot.repositories().map { Repository($0, commits: owned[$0.id] ?? []) }
-        let repositoriesByID = Dictionary(repositories.map { ($0.record.id, $0) }) { $1 }
+        let repositoriesByID = IDTable(repositories, id: \.record.id)
         self.repositoriesByID = repositoriesByID
         let released = commits.indices.grouped { commits[$0].releaseID }
         var addresses: Set<String> = []
@@ -62,7 +65,7 @@ final class Outline: Sendable {
             }
             return Release(record, in: repository, commits: commits) { addresses.insert($0).inserted }
         }
-        releasesByID = Dictionary(releases.map { ($0.record.id, $0) }) { $1 }
+        releasesByID = IDTable(releases, id: \.record.id)
 
         var mentions: [Int: [String: String]] = [:]
         var digests = commits.map { commit -> Digest in
@@ -73,7 +76,7 @@ final class Outline: Sendable {
         }
         for mention in try snapshot.mentions(in: positions.set) {
             guard let source = positions[mention.commitID], let target = positions[mention.targetID] else { continue }
-            let address = Address.day(days[target]) + "#" + mention.targetSHA
+            let address = Address.commit(mention.targetSHA, on: days[target])
             mentions[source, default: [:]][mention.word] = address
             digests[source].add(mention.word + address)
         }
@@ -117,6 +120,23 @@ final class Outline: Sendable {
         Arrangement(try snapshot.fetch(plan), of: plan, positions: positions)
     }
 
+    /// Several pages list each commit, so the newest are read only once.
+    func headlines(of indices: some Collection<Int>) throws -> [CommitHeadline] {
+        var known = cachedHeadlines.update { cached in indices.map { $0 < cached.count ? cached[$0] : nil } }
+        let missing = zip(indices, known.indices).filter { known[$1] == nil }
+        guard !missing.isEmpty else { return known.compactMap { $0 } }
+        let read = try snapshot.headlines(of: missing.map { commits[$0.0].id })
+        cachedHeadlines.update { cached in
+            for ((index, position), headline) in zip(missing, read) {
+                known[position] = headline
+                guard index < Self.cachedHeadlineCount else { continue }
+                cached += repeatElement(nil, count: max(0, index + 1 - cached.count))
+                cached[index] = headline
+            }
+        }
+        return known.compactMap { $0 }
+    }
+
     /// Read once, on first use.
     func fileChanges() throws -> FileChanges {
         try cachedChanges.update { cached in
@@ -124,45 +144,5 @@ final class Outline: Sendable {
             cached = changes
             return changes
         }
-    }
-}
-
-/// Where each commit id stands in the outline.
-struct CommitPositions: Sendable {
-    let set: CommitSet
-    private let ids: ClosedRange<Int>
-    let count: Int
-    private var positions: [Int32]
-
-    init(_ newestFirst: [Int]) {
-        set = CommitSet(newestFirst)
-        ids = set.range
-        count = newestFirst.count
-        positions = Array(repeating: -1, count: ids.count)
-        for (position, id) in newestFirst.enumerated() { positions[id - ids.lowerBound] = Int32(position) }
-    }
-
-    subscript(id: Int) -> Int? {
-        guard ids.contains(id), case let position = positions[id - ids.lowerBound], position >= 0 else { return nil }
-        return Int(position)
-    }
-}
-
-extension Sequence<Int> {
-    /// Like `Dictionary(grouping:by:)`, with one look-up for each run of equal keys.
-    func grouped<Key: Hashable>(by key: (Int) -> Key) -> [Key: [Int]] {
-        var (slots, groups): ([Key: Int], [[Int]]) = ([:], [])
-        var last: (key: Key, slot: Int)?
-        for index in self {
-            let key = key(index)
-            let slot = last.flatMap { $0.key == key ? $0.slot : nil } ?? slots[key] ?? groups.count
-            if slot == groups.count {
-                slots[key] = slot
-                groups.append([])
-            }
-            groups[slot].append(index)
-            last = (key, slot)
-        }
-        return slots.mapValues { groups[$0] }
     }
 }

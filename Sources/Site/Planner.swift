@@ -52,8 +52,8 @@ final class Planner: Sendable {
             let composer = Composer(planner: self, root: frame.root, needsDetails: template.needsCommitDetails)
             let stack = [TemplateValue(FrameView(frame: frame, site: site)), TemplateValue(try context(composer))]
             // Triple braces are no way round escaping: only what we rendered ourselves is markup.
-            try template.template.render(stack, to: output) { text, _, output in
-                output.append(self.shown(text), escaping: .html)
+            try template.template.render(stack, to: output) { [showsEmails = options.showsEmails] text, _, output in
+                output.append(showsEmails ? text : text.maskingAddresses, escaping: .html)
             }
         }
     }

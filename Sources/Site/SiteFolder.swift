@@ -43,10 +43,13 @@ package final class SiteFolder: Sendable {
         let pages = try plan()
         for path in try survey.value() { manifest.entries[path] = .unknown }
         let changed = Self.interleaved(pages.filter { manifest.entries[$0.path]?.fingerprint != $0.fingerprint })
-        for page in changed { try refuseToOverwrite(page.path, isListed: manifest.entries[page.path] != nil) }
+        let newFolders = try newFolders(for: changed)
+        for page in changed where Self.split(page.path).folder.map(newFolders.contains) != true {
+            try refuseToOverwrite(page.path, isListed: manifest.entries[page.path] != nil)
+        }
         let paths = pages.map(\.path)
         let stale = Set(manifest.entries.keys).subtracting(paths).sorted()
-        if manifest.state == nil {
+        if manifest.state == nil || !newFolders.isEmpty {
             for folder in try [root] + existingSubfolders().map(subfolder) { try folder.removeDrafts() }
         }
 
@@ -54,7 +57,7 @@ package final class SiteFolder: Sendable {
         for path in changed.map(\.path) + stale { manifest.entries[path] = .unknown }
         manifest.state = nil
         try root.replace(Manifest.fileName, with: manifest.text(listing: paths + stale))
-        for (page, size) in zip(changed, try write(changed, jobs: jobs, progress: progress)) {
+        for (page, size) in zip(changed, try write(changed, creating: newFolders, jobs: jobs, progress: progress)) {
             manifest.entries[page.path] = Manifest.Entry(fingerprint: page.fingerprint, size: size)
         }
         for path in stale {
@@ -74,10 +77,14 @@ package final class SiteFolder: Sendable {
     }
 
     /// Returns their sizes.
-    private func write(_ pages: [Page], jobs: Int, progress: @escaping Site.Progress) throws -> [Int] {
+    private func write(_ pages: [Page], creating newFolders: Set<String>, jobs: Int, progress: @escaping Site.Progress)
+        throws -> [Int]
+    {
+        defer { if !newFolders.isEmpty { try? root.removeDrafts() } }
+        for name in newFolders { try subfolders.update { $0[name] = try root.draftSubfolder(name) } }
         let done = Serialized(0)
-        return try Workers.map(pages, jobs: jobs) { [self] page in
-            let content = TextBuffer()
+        let sizes = try Workers.map(pages, jobs: jobs) { [self] page in
+            let content = TextBuffer(capacity: 1 << 16)
             try page.render(content)
             content.append(Self.signature(for: page.path))
             let (folder, name) = try place(of: page.path)
@@ -88,19 +95,34 @@ package final class SiteFolder: Sendable {
             }
             return content.count
         }
+        for name in newFolders {
+            subfolders.update { $0[name] = nil }
+            try root.publishDraft(of: name)
+        }
+        return sizes
+    }
+
+    private func newFolders(for pages: [Page]) throws -> Set<String> {
+        try Set(pages.compactMap { Self.split($0.path).folder }).sorted().reduce(into: []) { missing, name in
+            switch root.entry(name) {
+            case .missing: missing.insert(name)
+            case .folder: break
+            case .file, .other: throw obstacle(at: name)
+            }
+        }
     }
 
     private func refuseToOverwrite(_ path: String, isListed: Bool) throws {
-        let folder = path.contains(byte: .ascii("/")) ? Files.parent(of: path) : nil
-        var obstacle = folder.flatMap { [.missing, .folder].contains(root.entry($0)) ? nil : $0 }
         switch try entry(at: path) {
         case .missing: break
-        case .file: if try !isListed && !isSigned(path) { obstacle = path }
-        case .folder, .other: obstacle = path
+        case .file: if try !isListed && !isSigned(path) { throw obstacle(at: path) }
+        case .folder, .other: throw obstacle(at: path)
         }
-        guard let obstacle else { return }
-        throw Failure(
-            "\(Files.join(root.path, obstacle)) is in the way, and commitreport did not write it",
+    }
+
+    private func obstacle(at path: String) -> Failure {
+        Failure(
+            "\(Files.join(root.path, path)) is in the way, and commitreport did not write it",
             remedy: "Move it away, or give --output another folder.")
     }
 

@@ -9,9 +9,12 @@ package final class TemplateSet: Sendable {
     struct Checked {
         let template: Template
         let usage: Template.Usage
+        let needsCommitDetails: Bool
 
-        var needsCommitDetails: Bool {
-            !usage[CommitView.shape.name, default: []].isDisjoint(with: CommitView.detailNames)
+        init(template: Template, usage: Template.Usage) {
+            (self.template, self.usage) = (template, usage)
+            needsCommitDetails =
+                !usage[CommitView.shape.name, default: []].isDisjoint(with: CommitView.detailNames)
                 || usage[PersonView.shape.name]?.contains("email") == true
         }
     }

@@ -24,9 +24,7 @@ package struct Links {
             output.append("</a>")
         }
         var written = text.startIndex
-        if !hashes.isEmpty
-            || [.ascii(":"), .ascii("#")].contains(where: { text.position(of: $0, from: written) != nil })
-        {
+        if mayHaveLinks(text) {
             var index = written
             while index < text.endIndex {
                 guard let (end, address, isURL) = link(in: text, at: index, isCode: isCode) else {
@@ -39,6 +37,18 @@ package struct Links {
             }
         }
         write(text[written...], linkingTo: rest)
+    }
+
+    private func mayHaveLinks(_ text: ArraySlice<UInt8>) -> Bool {
+        if !hashes.isEmpty || (issuePrefix != nil && text.position(of: .ascii("#"), from: text.startIndex) != nil) {
+            return true
+        }
+        var start = text.startIndex
+        while let colon = text.position(of: .ascii(":"), from: start) {
+            if text[padded: colon + 1] == .ascii("/") { return true }
+            start = colon + 1
+        }
+        return false
     }
 
     /// A link that a message's author chose gets no endorsement from the site.

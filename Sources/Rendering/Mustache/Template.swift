@@ -38,8 +38,7 @@ package struct Template: Sendable {
 
     /// As the specification says, a name that no value on `stack` has renders as nothing; `check` is what refuses it.
     package func render(_ stack: [TemplateValue], to output: TextBuffer, writingText: @escaping TextWriter) throws {
-        var run = TemplateRun(program: program, output: output, writeText: writingText, stack: stack)
-        try run.run()
+        try TemplateRun.run(program, on: stack, to: output, writeText: writingText)
     }
 
     static func endlessPartial(_ tag: TemplateNode.Tag, in file: File) -> Failure {

@@ -81,20 +81,38 @@ struct TemplateProgram: Sendable {
 
 /// One rendering of a program.
 struct TemplateRun {
-    let program: TemplateProgram
-    let output: TextBuffer
-    let writeText: Template.TextWriter
-    var stack: [TemplateValue]
+    private let steps: UnsafeBufferPointer<TemplateProgram.Step>
+    private let text: UnsafeBufferPointer<UInt8>
+    private let names: UnsafeBufferPointer<TemplateName>
+    private let program: TemplateProgram
+    private let output: TextBuffer
+    private let writeText: Template.TextWriter
+    /// The getters stand beside each value, so that passing over a level touches no object.
+    private var stack: [(value: TemplateValue, getters: Getters)]
 
-    mutating func run() throws { try run(program.files[0], indentation: "", depth: 0) }
+    static func run(
+        _ program: TemplateProgram, on stack: [TemplateValue], to output: TextBuffer,
+        writeText: @escaping Template.TextWriter
+    ) throws {
+        try program.steps.withUnsafeBufferPointer { steps in
+            try program.text.withUnsafeBufferPointer { text in
+                try program.names.withUnsafeBufferPointer { names in
+                    var run = TemplateRun(
+                        steps: steps, text: text, names: names, program: program, output: output, writeText: writeText,
+                        stack: stack.map { ($0, $0.getters) })
+                    try run.run(program.files[0], indentation: "", depth: 0)
+                }
+            }
+        }
+    }
 
-    private mutating func run(_ steps: Range<Int>, indentation: String, depth: Int) throws {
-        var position = steps.lowerBound
-        while position < steps.upperBound {
-            let step = program.steps[position]
+    private mutating func run(_ range: Range<Int>, indentation: String, depth: Int) throws {
+        var position = range.lowerBound
+        while position < range.upperBound {
+            let step = steps[position]
             position += 1
             switch step {
-            case .text(let range): output.append(range, of: program.text)
+            case .text(let range): output.append(raw: text.extracting(range))
             case .lineStart: output.append(indentation)
             case .variable(let names, let isRaw): write(value(at: names), isRaw: isRaw)
             case .section(let names, let isInverted, let end):
@@ -119,19 +137,19 @@ struct TemplateRun {
     private mutating func run(_ body: Range<Int>, with value: consuming TemplateValue, indentation: String, depth: Int)
         throws
     {
-        stack.append(value)
+        let getters = value.getters
+        stack.append((value, getters))
         try run(body, indentation: indentation, depth: depth + 1)
         stack.removeLast()
     }
 
-    private func value(at names: Range<Int>) -> TemplateValue {
-        guard let first = names.first else { return stack.last ?? .nothing }
-        for level in stack.indices.reversed() {
-            guard var value = stack[level].value(named: program.names[first]) else { continue }
-            for next in names.dropFirst() { value = value.value(named: program.names[next]) ?? .nothing }
-            return value
-        }
-        return .nothing
+    @inline(__always) private func value(at path: Range<Int>) -> TemplateValue {
+        guard let first = path.first else { return stack.last?.value ?? .nothing }
+        var level = stack.count - 1
+        while level >= 0, !stack[level].getters.has(names[first]) { level -= 1 }
+        guard level >= 0, var value = stack[level].value.value(named: names[first]) else { return .nothing }
+        for next in path.dropFirst() { value = value.value(named: names[next]) ?? .nothing }
+        return value
     }
 
     private func write(_ value: TemplateValue, isRaw: Bool) {
@@ -141,7 +159,7 @@ struct TemplateRun {
         case .number(let number):
             (0..<1000).contains(number) ? output.append(number: number) : output.append(number.grouped)
         case .flag(let flag): output.append(String(flag))
-        case .object(let object): write(object.value(named: .ownText) ?? .nothing, isRaw: isRaw)
+        case .object: write(value.value(named: .ownText) ?? .nothing, isRaw: isRaw)
         case .nothing, .list: break
         }
     }

@@ -25,9 +25,11 @@ import Platform
     case markup(String)
     case number(Int)
     case list([TemplateValue])
-    case object(any TemplateObject)
+    case object(TemplateObject)
 
-    @inlinable package init(_ context: some TemplateContext) { self = .object(ContextObject(context)) }
+    @inlinable package init<Context: TemplateContext>(_ context: Context) {
+        self = .object(ModelObject(context, variables: Context.variables))
+    }
 
     var isEmpty: Bool {
         switch self {
@@ -39,17 +41,38 @@ import Platform
         }
     }
 
+    var getters: Getters {
+        switch self {
+        case .object(let object): object.getters
+        case .number: NumberParts.variables.getters
+        default: Getters()
+        }
+    }
+
     @inline(__always) func value(named name: TemplateName) -> TemplateValue? {
         switch self {
-        case .object(let object): object.value(named: name)
-        case .number(let number): NumberParts.variables.value(named: name, of: NumberParts(number: number))
+        case .object(let object): object.getters.value(named: name, of: object)
+        case .number(let number):
+            getters.value(named: name, of: ModelObject(NumberParts(number: number), variables: NumberParts.variables))
         default: nil
         }
     }
 }
 
-@usableFromInline package protocol TemplateObject: AnyObject {
-    func value(named name: TemplateName) -> TemplateValue?
+/// A model of any type, with the way to get its variables.
+@usableFromInline package class TemplateObject {
+    @usableFromInline let getters: Getters
+
+    @inlinable init(getters: Getters) { self.getters = getters }
+}
+
+@usableFromInline package final class ModelObject<Model>: TemplateObject {
+    @usableFromInline let model: Model
+
+    @inlinable package init(_ model: Model, variables: Variables<Model>) {
+        self.model = model
+        super.init(getters: variables.getters)
+    }
 }
 
 /// A value whose variables are known beforehand, so that a template can be checked before anything is rendered.
@@ -59,16 +82,6 @@ import Platform
 
 extension TemplateContext {
     @usableFromInline package static var shape: Shape { variables.shape }
-}
-
-@usableFromInline final class ContextObject<Context: TemplateContext>: TemplateObject {
-    @usableFromInline let context: Context
-
-    @inlinable init(_ context: Context) { self.context = context }
-
-    @inlinable func value(named name: TemplateName) -> TemplateValue? {
-        Context.variables.value(named: name, of: context)
-    }
 }
 
 /// A number prints as `1,234`, and offers `{{count.plain}}` and the `{{count.s}}` of "commits".

@@ -10,36 +10,62 @@
     }
 }
 
-/// How to get each variable of a model. Keep it in a `static let`: its table is never freed, so that threads can read
-/// it without contending for a reference count.
-@usableFromInline package struct Variables<Model>: Sendable, ExpressibleByDictionaryLiteral {
-    @usableFromInline nonisolated(unsafe) let getters: UnsafeBufferPointer<(@Sendable (Model) -> TemplateValue)?>
-    let shape: Shape
+/// A table by name. It is never freed, so that threads can read it without contending for a reference count.
+@usableFromInline package struct Getters: Sendable {
+    @usableFromInline typealias Getter = @Sendable (TemplateObject) -> TemplateValue
 
-    @usableFromInline package init(dictionaryLiteral elements: (String, Variable<Model>)...) {
-        shape = Shape(name: "\(Model.self)", fields: Dictionary(elements.map { ($0, $1.shape) }) { $1 })
-        let numbers = elements.map { TemplateName($0.0).number }
-        let table = UnsafeMutableBufferPointer<(@Sendable (Model) -> TemplateValue)?>.allocate(
-            capacity: (numbers.max() ?? 0) + 1)
-        table.initialize(repeating: nil)
-        for (number, element) in zip(numbers, elements) { table[number] = element.1.get }
-        getters = UnsafeBufferPointer(table)
+    /// A bare function in a collection would be wrapped in a counted box.
+    fileprivate struct Entry {
+        let get: Getter
     }
 
-    @inlinable @inline(__always) func value(named name: TemplateName, of model: Model) -> TemplateValue? {
-        name.number < getters.count ? getters[name.number]?(model) : nil
+    private nonisolated(unsafe) let table: UnsafeMutableBufferPointer<Entry?>
+
+    init() { table = UnsafeMutableBufferPointer(start: nil, count: 0) }
+
+    fileprivate init(_ entries: [(name: TemplateName, entry: Entry)]) {
+        table = .allocate(capacity: (entries.map(\.name.number).max() ?? 0) + 1)
+        table.initialize(repeating: nil)
+        for (name, entry) in entries { table[name.number] = entry }
+    }
+
+    @inline(__always) func has(_ name: TemplateName) -> Bool { name.number < table.count && table[name.number] != nil }
+
+    @inline(__always) func value(named name: TemplateName, of object: TemplateObject) -> TemplateValue? {
+        name.number < table.count ? table[name.number]?.get(object) : nil
+    }
+}
+
+/// How to get each variable of a model. Keep it in a `static let`, since it is never freed.
+@usableFromInline package struct Variables<Model>: Sendable, ExpressibleByDictionaryLiteral {
+    @usableFromInline let getters: Getters
+    private let retainedShape: Unmanaged<Shape>
+
+    var shape: Shape { retainedShape.takeUnretainedValue() }
+
+    @usableFromInline package init(dictionaryLiteral elements: (String, Variable<Model>)...) { self.init(elements) }
+
+    package init(_ elements: [(String, Variable<Model>)]) {
+        let fields = Dictionary(elements.map { ($0, $1.shape) }) { $1 }
+        retainedShape = .passRetained(Shape(name: "\(Model.self)", fields: fields))
+        getters = Getters(elements.map { (TemplateName($0), Getters.Entry(get: $1.get)) })
     }
 }
 
 @usableFromInline package struct Variable<Model>: Sendable {
     fileprivate let shape: @Sendable () -> Shape?
-    fileprivate let get: @Sendable (Model) -> TemplateValue
+    fileprivate let get: Getters.Getter
 
-    @usableFromInline init(
-        shape: @escaping @Sendable () -> Shape? = { nil }, get: @escaping @Sendable (Model) -> TemplateValue
-    ) {
+    @usableFromInline init(shape: @escaping @Sendable () -> Shape?, ofObject get: @escaping Getters.Getter) {
         self.shape = shape
         self.get = get
+    }
+
+    @inlinable @inline(__always) package init(
+        shape: @escaping @Sendable () -> Shape? = { nil }, get: @escaping @Sendable (Model) -> TemplateValue
+    ) {
+        // Only a `ModelObject` of this type is ever paired with these variables.
+        self.init(shape: shape, ofObject: { get(unsafeDowncast($0, to: ModelObject<Model>.self).model) })
     }
 
     @inlinable @inline(__always)

@@ -33,19 +33,20 @@ struct Heatmap: TemplateContext {
     private let outline: String
 
     /// A calendar of `days`. `counts` may hold other days too; `busy` is the count that gets the darkest shade.
-    init(named name: String, days: ClosedRange<Day>, counts: [Day: Int], busy: Int) {
+    init(named name: String, days: ClosedRange<Day>, counts: DayCounts, busy: Int) {
         let origin = days.lowerBound.monday
         func column(_ day: Day) -> Int { origin.distance(to: day) / 7 }
         self.name = name
-        cells = days.compactMap { day in
-            counts[day].map {
-                Cell(
-                    column: column(day), row: day.weekday, count: $0, level: Self.level($0, busy: busy),
-                    name: day.inWords, path: Address.day(day))
-            }
+        cells = counts.filter { days.contains($0.day) }.reversed().map { day, count in
+            Cell(
+                column: column(day), row: day.weekday, count: count, level: Self.level(count, busy: busy),
+                name: day.inWords, path: Address.day(day))
         }
-        labels = days.filter { $0.parts.day == 1 && column($0) < 51 }.map {
-            Label(column: column($0), text: Day.monthAbbreviations[$0.parts.month - 1])
+        let first = days.lowerBound.parts
+        labels = (first.month - 1...first.month + 11).compactMap { month in
+            let start = Day(year: first.year + month / 12, month: month % 12 + 1)
+            guard days.contains(start), column(start) < 51 else { return nil }
+            return Label(column: column(start), text: Day.monthAbbreviations[month % 12])
         }
         let (firstRow, lastColumn, lastRow) = (
             days.lowerBound.weekday * 10, column(days.upperBound) * 10, days.upperBound.weekday * 10 + 10
@@ -73,8 +74,8 @@ struct Heatmap: TemplateContext {
     }
 
     /// The count that nine in ten active days stay under, so that one import does not wash out the rest.
-    static func busyCount(among counts: [Day: Int]) -> Int {
-        counts.isEmpty ? 1 : counts.values.sorted()[counts.count * 9 / 10]
+    static func busyCount(among counts: DayCounts) -> Int {
+        counts.isEmpty ? 1 : counts.map(\.count).sorted()[counts.count * 9 / 10]
     }
 
     private static func level(_ count: Int, busy: Int) -> Int { min(4, (count * 4 + busy - 1) / busy) }
@@ -93,8 +94,13 @@ struct Heatmap: TemplateContext {
     ]
 }
 
+/// The days that have commits, newest first.
+typealias DayCounts = [(day: Day, count: Int)]
+
 extension Outline {
-    func countsByDay(of indices: [Int]) -> [Day: Int] {
-        Dictionary(indices.grouped { days[$0] }.compactMap { day, commits in day.map { ($0, commits.count) } }) { $1 }
+    func countsByDay(of indices: [Int]) -> DayCounts {
+        indices.grouped { days[$0] }.compactMap { day, commits in day.map { ($0, commits.count) } }.sorted {
+            $0.0 > $1.0
+        }
     }
 }

@@ -12,7 +12,7 @@ struct ActivityPage: PageContext {
     private var calendars: [Heatmap] {
         let counts = outline.countsByDay(of: outline.all)
         let busy = Heatmap.busyCount(among: counts)
-        return Set(counts.keys.map(\.year)).sorted(by: >).prefix(Self.shownYears).map {
+        return Set(counts.map(\.day.year)).sorted(by: >).prefix(Self.shownYears).map {
             Heatmap(named: String($0), days: Day.days(of: $0), counts: counts, busy: busy)
         }
     }

@@ -55,7 +55,7 @@ extension Planner {
         }
         output.append("],[\n")
         for (index, headline) in zip(
-            commits, try outline.snapshot.headlines(of: commits.map { outline.commits[$0].id }))
+            commits, try outline.headlines(of: commits))
         {
             output.append("[")
             write(headline.sha, then: ",")

@@ -47,7 +47,7 @@ struct WeekPage: PageContext {
             }
         },
         "days": .list { page in
-            let counts = page.outline.countsByDay(of: page.commits)
+            let counts = Dictionary(page.outline.countsByDay(of: page.commits).map { ($0, $1) }) { $1 }
             return (page.monday...page.monday.advanced(by: 6)).map {
                 Weekday(day: $0, count: counts[$0] ?? 0, busiest: counts.values.max() ?? 0)
             }

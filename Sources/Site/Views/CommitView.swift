@@ -33,13 +33,19 @@ final class CommitView: TemplateContext {
     private var usesMarkdown: Bool { composer.planner.options.usesMarkdown }
     private var subject: String { headline.subject.isEmpty ? "(no message)" : composer.planner.shown(headline.subject) }
 
-    private lazy var path = Address.day(day) + "#" + headline.sha
+    private lazy var path = Address.commit(headline.sha, on: day)
     private lazy var links = Links(
-        issuePrefix: forge?.issuePrefix, hashes: outline.mentions[index]?.mapValues { composer.root + $0 } ?? [:])
+        issuePrefix: outline.repository(of: index)?.issuePrefix,
+        hashes: outline.mentions[index]?.mapValues { composer.root + $0 } ?? [:])
     private lazy var parts: (prose: String, trailers: [Message.Trailer]) = {
         let message = Message(self.message ?? "")
         return usesMarkdown ? message.proseAndTrailers : (message.body, [])
     }()
+
+    private var shortSHA: String {
+        var sha = headline.sha
+        return sha.withUTF8 { String(decoding: UnsafeBufferPointer(rebasing: $0.prefix(7)), as: UTF8.self) }
+    }
 
     /// Without the lines that credit a hidden person.
     private var message: String? {
@@ -81,7 +87,7 @@ final class CommitView: TemplateContext {
 
     static let variables: Variables<CommitView> = [
         "sha": .text { $0.headline.sha },
-        "shortSha": .text { String(decoding: $0.headline.sha.utf8.prefix(7), as: UTF8.self) },
+        "shortSha": .text { $0.shortSHA },
         "path": .text { $0.path },
         "partPath": .text { $0.partPath },
         "url": .text { commit in commit.forge.map { $0.commitPrefix + commit.headline.sha } },
@@ -96,7 +102,8 @@ final class CommitView: TemplateContext {
         "subjectHTML": .markup { MessageHTML.line($0.subject, links: $0.links, asMarkdown: $0.usesMarkdown) },
         "linkedSubjectHTML": .markup {
             MessageHTML.line(
-                $0.listedSubject, links: $0.links, asMarkdown: $0.usesMarkdown, rest: $0.composer.root + $0.path)
+                $0.listedSubject, links: $0.links, asMarkdown: $0.usesMarkdown,
+                rest: String(joining: $0.composer.root, $0.path))
         },
         "message": .text { $0.message },
         "body": .text { $0.message.map { Message($0).body } },
@@ -139,9 +146,9 @@ final class CommitView: TemplateContext {
 extension Composer {
     func commits(_ indices: some Collection<Int>) throws -> [CommitView] {
         guard !indices.isEmpty else { return [] }
-        let ids = indices.map { outline.commits[$0].id }
-        let headlines = try outline.snapshot.headlines(of: ids)
-        let details = try needsDetails ? outline.snapshot.details(of: ids, fileLimit: CommitView.shownFiles) : nil
+        let headlines = try outline.headlines(of: indices)
+        let ids = needsDetails ? indices.map { outline.commits[$0].id } : nil
+        let details = try ids.map { try outline.snapshot.details(of: $0, fileLimit: CommitView.shownFiles) }
         return indices.enumerated().map {
             CommitView($1, headline: headlines[$0], details: details?[$0], composer: self)
         }

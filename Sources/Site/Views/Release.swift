@@ -5,6 +5,7 @@ import Rendering
 final class Repository: TemplateContext, Sendable {
     let record: RepositoryRecord
     let path: String
+    let issuePrefix: String?
     /// Without those that it shares with a repository before it.
     let commits: [Int]
 
@@ -12,6 +13,7 @@ final class Repository: TemplateContext, Sendable {
         self.record = record
         self.commits = commits
         path = Address.repository(record.identity, shownAs: record.name)
+        issuePrefix = record.identity.forge?.issuePrefix
     }
 
     static let variables: Variables<Repository> = [

@@ -58,12 +58,12 @@ final class Totals: TemplateContext {
 
 extension [Int] {
     func distinctCount(of key: (Int) -> Int?) -> Int {
-        var (seen, last): (Set<Int>, Int?) = ([], nil)
-        for index in self {
-            guard let key = key(index), key != last else { continue }
-            seen.insert(key)
-            last = key
-        }
-        return seen.count
+        var keys: [Int] = []
+        for index in self { if let key = key(index), key != keys.last { keys.append(key) } }
+        guard let lowest = keys.min(), let highest = keys.max() else { return 0 }
+        // The keys are row ids and days, so a bit for each costs less than hashing.
+        var seen = [UInt64](repeating: 0, count: (highest - lowest) / 64 + 1)
+        for key in keys { seen[(key - lowest) / 64] |= 1 << UInt64((key - lowest) % 64) }
+        return seen.reduce(0) { $0 + $1.nonzeroBitCount }
     }
 }

@@ -39,7 +39,7 @@ import Testing
             }
             let visible =
                 sandbox.exists("Output")
-                ? try sandbox.files(in: "Output").filter { !Files.name(of: $0.key).hasPrefix(".") } : [:]
+                ? try sandbox.files(in: "Output").filter { !("/" + $0.key).contains("/.") } : [:]
             #expect(visible.filter { clean[$0] != $1 }.map(\.key) == [], "half a file after \(moment) s")
             try expectRecovery()
         }

@@ -16,16 +16,6 @@ import Testing
     private struct JSON: Decodable {
         var value = TemplateValue.nothing
 
-        private final class Object: TemplateObject {
-            let members: [TemplateName: TemplateValue]
-
-            init(_ members: [String: JSON]) {
-                self.members = Dictionary(members.map { (TemplateName($0), $1.value) }) { $1 }
-            }
-
-            func value(named name: TemplateName) -> TemplateValue? { members[name] }
-        }
-
         init(from decoder: any Decoder) throws {
             let single = try decoder.singleValueContainer()
             if let flag = try? single.decode(Bool.self) { value = .flag(flag) }
@@ -34,7 +24,12 @@ import Testing
                 value = .text(Int(exactly: number).map(String.init) ?? String(number))
             }
             if let members = try? single.decode([JSON].self) { value = .list(members.map(\.value)) }
-            if let members = try? single.decode([String: JSON].self) { value = .object(Object(members)) }
+            if let members = try? single.decode([String: JSON].self) {
+                let variables = members.keys.map { name in
+                    (name, Variable<[String: JSON]> { $0[name]?.value ?? .nothing })
+                }
+                value = .object(ModelObject(members, variables: Variables(variables)))
+            }
         }
     }
 
