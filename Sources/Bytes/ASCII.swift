@@ -35,6 +35,7 @@ extension ArraySlice<UInt8> {
     /// The pieces between line feeds, empty ones included.
     package var lines: [ArraySlice<UInt8>] {
         var lines: [ArraySlice<UInt8>] = []
+        lines.reserveCapacity(count / 64 + 1)
         var start = startIndex
         while let end = position(of: .newline, from: start) {
             lines.append(self[start..<end])

@@ -71,7 +71,7 @@ package final class TextBuffer {
 
     private func append(raw bytes: UnsafeBufferPointer<UInt8>, escaping escapes: Escapes) {
         var rest = bytes
-        while let index = escapes.firstSpecial(in: rest) {
+        while let index = escapes.special.position(in: rest) {
             append(raw: rest.extracting(..<index))
             append(escapes.replacement(for: rest[index]))
             rest = rest.extracting((index + 1)...)

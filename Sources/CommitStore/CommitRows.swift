@@ -8,8 +8,8 @@ final class CommitRows {
     private let repositoryID: Int
     private var identities: [Identity: Int] = [:]
     private var paths: [ExactText: Int] = [:]
-    private let insertCommit, insertMessage, insertFile, insertCredit, insertMention: Statement
-    private let findCommit, findIdentity, insertIdentity, findPath, insertPath: Statement
+    private let messages, files, credits, mentions: Inserter
+    private let insertCommit, findCommit, findIdentity, insertIdentity, findPath, insertPath: Statement
 
     init(repositoryID: Int, in connection: Connection) throws {
         self.connection = connection
@@ -24,10 +24,10 @@ final class CommitRows {
             VALUES (?, ?, ?, \(columns.map { _ in "?" }.joined(by: ", ")))
             ON CONFLICT (repository_id, sha) DO UPDATE SET \(columns.map { "\($0) = excluded.\($0)" }.joined(by: ", "))
             """)
-        insertMessage = try connection.prepare("INSERT INTO message VALUES (?, ?)")
-        insertFile = try connection.prepare("INSERT INTO file_change VALUES (?, ?, ?, ?, ?, ?)")
-        insertCredit = try connection.prepare("INSERT INTO credit VALUES (?, ?, ?)")
-        insertMention = try connection.prepare("INSERT INTO mention VALUES (?, ?)")
+        messages = Inserter("INSERT INTO message", in: connection)
+        files = Inserter("INSERT INTO file_change", in: connection)
+        credits = Inserter("INSERT INTO credit", in: connection)
+        mentions = Inserter("INSERT INTO mention", in: connection)
         findCommit = try connection.prepare("SELECT id, reading FROM commits WHERE repository_id = ? AND sha = ?")
         findIdentity = try connection.prepare(
             "SELECT id FROM identity WHERE repository_id = ? AND name = ? AND email = ?")
@@ -42,7 +42,21 @@ final class CommitRows {
 
     /// Upserts on repository and hash. New data wins, but never replaces a known value by an unknown one.
     /// Returns whether a commit that was already stored has changed.
-    func save(_ commit: ParsedCommit, as reading: Reading, token: Int) throws -> Bool {
+    func save(_ commits: [ParsedCommit], as reading: Reading, token: Int) throws -> Bool {
+        let changed = try commits.count { try save($0, as: reading, token: token) }
+        try flush()
+        return changed > 0
+    }
+
+    /// Call it after a rollback, which takes back the ids that were handed out and the rows that were waiting.
+    func forgetUnsaved() {
+        (identities, paths) = ([:], [:])
+        for rows in [messages, files, credits, mentions] { rows.discard() }
+    }
+
+    private func flush() throws { for rows in [messages, files, credits, mentions] { try rows.flush() } }
+
+    private func save(_ commit: ParsedCommit, as reading: Reading, token: Int) throws -> Bool {
         guard let existing = try find(commit.raw.hash), let old = try commits(withIDs: [existing.id]).first else {
             try write(commit, as: reading, token: token, replacing: nil)
             return false
@@ -65,6 +79,7 @@ final class CommitRows {
     }
 
     func commits(withIDs ids: [Int]) throws -> [Commit] {
+        try flush()
         let files = try connection.prepare(
             """
             SELECT p.path, q.path, f.additions, f.deletions FROM file_change f
@@ -107,16 +122,16 @@ final class CommitRows {
         for table: SQL in existingID == nil ? [] : ["message", "file_change", "credit", "mention"] {
             try connection.run("DELETE FROM \(table) WHERE commit_id = \(commitID)")
         }
-        try insertMessage.run(commitID, commit.message)
+        try messages.add(commitID, commit.message)
         for (position, file) in (changes?.files ?? []).enumerated() {
-            try insertFile.run(
+            try files.add(
                 commitID, position, try id(ofPath: file.path), try file.previousPath.map(id(ofPath:)), file.additions,
                 file.deletions)
         }
         for (position, coauthor) in parsed.coauthors.enumerated() {
-            try insertCredit.run(commitID, position, try id(of: coauthor))
+            try credits.add(commitID, position, try id(of: coauthor))
         }
-        for word in parsed.mentions { try insertMention.run(commitID, word) }
+        for word in parsed.mentions { try mentions.add(commitID, word) }
     }
 
     private func id(of identity: Identity) throws -> Int {

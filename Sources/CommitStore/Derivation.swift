@@ -58,9 +58,12 @@ struct Derivation {
         Self.count(&entries, of: members, into: people)
         try people.save(in: connection)
         var digest = try Member.save(members, in: connection)
-        digest.add(try save(entries, of: members, people: people))
+        func saveEntries() throws -> Int { try save(entries, of: members, people: people) }
+        let isFirst = try !entries.isEmpty && !connection.exists("SELECT 1 FROM entry")
+        digest.add(try isFirst ? connection.indexing("entry", after: saveEntries) : saveEntries())
         try people.deleteOthers(in: connection)
-        try connection.run("UPDATE derivation SET fingerprint = \(self.scope.fingerprint), digest = \(digest.value)")
+        try connection.run(
+            "UPDATE derivation SET fingerprint = \(self.scope.fingerprint), digest = \(digest.value)")
     }
 
     private static func shortestDistinctNames(for identities: [RepositoryIdentity]) -> [String] {
@@ -113,11 +116,14 @@ struct Derivation {
 
     /// Returns a digest of all entries.
     private func save(_ entries: [Entry], of members: [Member], people: People) throws -> Int {
-        var stale = try connection.dictionary("SELECT commit_id, digest FROM entry") { ($0.int(), $0.int()) }
+        var stale = [Int?](repeating: nil, count: (try connection.int("SELECT max(commit_id) FROM entry") ?? 0) + 1)
+        try connection.forEachRow("SELECT commit_id, digest FROM entry WHERE commit_id >= 0") { row in
+            let id = row.int()
+            stale[id] = row.int()
+        }
         let delete = try connection.prepare("DELETE FROM entry WHERE commit_id = ?")
-        let insert = try connection.prepare(
-            "INSERT INTO entry VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
-        let insertCoauthor = try connection.prepare("INSERT INTO coauthor VALUES (?, ?, ?, ?)")
+        let rows = Inserter("INSERT INTO entry", in: connection)
+        var credits: [(commitID: Int, position: Int, coauthor: Alias)] = []
         var total = 0
         for entry in entries {
             let (member, index, primary) = (members[Int(entry.member)], Int(entry.node), entries[Int(entry.primary)])
@@ -128,22 +134,24 @@ struct Derivation {
             total &+= digest.value
 
             let node = member.graph.nodes[index]
-            let stored = stale.removeValue(forKey: node.id)
+            let stored = stale.indices.contains(node.id) ? stale[node.id].take() : nil
             guard stored != digest.value else { continue }
             if stored != nil { try delete.run(node.id) }
             let size = member.size(of: index)
-            try insert.run(
+            try rows.add(
                 node.id, digest.value, member.repository.id, owner.author(of: ownerIndex).id,
                 member.committerID(of: index), member.release(of: index)?.id,
                 node.time, Int(entry.depth), Int(entry.member), entry.hashBits, entry.isShared,
                 member.graph.isMerge(index),
                 Int(primary.ordinal), size.fileCount, size.additions, size.deletions, node.hourOfWeek.map(Int.init),
                 Int(node.messageSize))
-            for (position, coauthor) in owner.coauthors(of: ownerIndex).enumerated() {
-                try insertCoauthor.run(node.id, position, coauthor.person.id, coauthor.email)
-            }
+            credits += owner.coauthors(of: ownerIndex).enumerated().map { (node.id, $0, $1) }
         }
-        for id in stale.keys { try delete.run(id) }
+        try rows.flush()
+        let creditRows = Inserter("INSERT INTO coauthor", in: connection)
+        for (id, position, coauthor) in credits { try creditRows.add(id, position, coauthor.person.id, coauthor.email) }
+        try creditRows.flush()
+        for id in stale.indices where stale[id] != nil { try delete.run(id) }
         return total
     }
 }

@@ -71,8 +71,7 @@ package final class Importer: SyncTarget {
         let parsed = commits.map(ParsedCommit.init)
         try withRows(writing: true) { rows, connection in
             let token = try History(connection).nextToken()
-            let changed = try parsed.count { try rows.save($0, as: reading, token: token) }
-            if changed > 0 { try Derivation.invalidate(in: connection) }
+            if try rows.save(parsed, as: reading, token: token) { try Derivation.invalidate(in: connection) }
         }
     }
 
@@ -91,7 +90,14 @@ package final class Importer: SyncTarget {
 
     private func withRows<Result>(writing: Bool, _ body: (CommitRows, Connection) throws -> Result) throws -> Result {
         try store.connection.use { connection in
-            try connection.transaction(writing: writing) { try rows.use { try body($0, connection) } }
+            try rows.use { rows in
+                do {
+                    return try connection.transaction(writing: writing) { try body(rows, connection) }
+                } catch {
+                    rows.forgetUnsaved()
+                    throw error
+                }
+            }
         }
     }
 }

@@ -158,10 +158,11 @@ private struct Publication {
     }
 
     private func save(_ waypoints: [Waypoint]) throws {
-        let insert = try connection.prepare("INSERT OR REPLACE INTO waypoint VALUES (?, ?, ?, ?)")
-        for waypoint in waypoints {
-            try insert.run(repository.id, waypoint.hash, waypoint.parents.stored, waypoint.time)
+        let rows = Inserter("INSERT OR REPLACE INTO waypoint", in: connection)
+        for waypoint in waypoints.sorted(by: { $0.hash < $1.hash }) {
+            try rows.add(repository.id, waypoint.hash, waypoint.parents.stored, waypoint.time)
         }
+        try rows.flush()
     }
 
     private func saveReferences(_ tips: [String: [CommitHash]]) throws {

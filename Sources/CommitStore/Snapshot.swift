@@ -22,22 +22,43 @@ package final class Snapshot: Sendable {
         try connection.use { try plan.results(in: $0) { zone.text(for: $0, style: .spreadsheet) } }
     }
 
-    /// Streams the rows with these ids, in this order. Each batch is read while `body` works on the one before.
+    /// The same commits on a connection of their own, so that two threads need not take turns. It is this snapshot
+    /// itself where the store is in memory, or has changed since. Only commits and paths are sure to have the same ids.
+    package func twin() throws -> Snapshot {
+        let state: SQL = "SELECT fingerprint, digest, (SELECT max(token) FROM history) FROM derivation"
+        func read(_ row: Statement) -> [SQLValue] { [row.value(), row.value(), row.value()] }
+        let (path, trace, own) = try connection.use { ($0.path, $0.trace, try $0.rows(state, read)) }
+        guard path != Store.inMemory, Files.exists(path) else { return self }
+        let other = try Connection(path: path, creating: false)
+        try Store.configure(other)
+        try CommitEntity.defineFunctions(in: other, zone: zone)
+        try other.execute("BEGIN")
+        guard try other.rows(state, read) == own else { return self }
+        other.trace = trace
+        return Snapshot(connection: Serialized(other), zone: zone, digest: digest)
+    }
+
+    /// Streams the rows with these ids, in this order. Two batches are read while `body` works on the one before.
     package func forEachBatch(of projection: Projection, withIDs ids: [Int], _ body: (Projection.Batch) throws -> Void)
         throws
     {
-        func read(from start: Int) -> Background<Projection.Batch>? {
-            guard start < ids.count else { return nil }
-            return Background { [connection] in
-                try connection.use { try projection.batch(withIDs: ids[start...].prefix(Projection.batchSize), in: $0) }
+        let readers = try ids.count > 4 * Projection.batchSize ? [connection, twin().connection] : [connection]
+        var (pending, start): ([Background<Projection.Batch>], Int) = ([], 0)
+        func readAhead() {
+            while pending.count < readers.count, start < ids.count {
+                let (reader, part) = (
+                    readers[start / Projection.batchSize % readers.count], ids[start...].prefix(Projection.batchSize)
+                )
+                pending.append(Background { try reader.use { try projection.batch(withIDs: part, in: $0) } })
+                start += part.count
             }
         }
-        var (next, start) = (read(from: 0), 0)
         // No read may outlive the snapshot.
-        defer { _ = try? next?.value() }
-        while let batch = try next?.value() {
-            start += batch.rowCount
-            next = read(from: start)
+        defer { for read in pending { _ = try? read.value() } }
+        readAhead()
+        while !pending.isEmpty {
+            let batch = try pending.removeFirst().value()
+            readAhead()
             try body(batch)
         }
     }

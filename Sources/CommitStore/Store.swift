@@ -21,13 +21,7 @@ package final class Store: Sendable {
             let lock = try Self.lock(path) {}
             try withExtendedLifetime(lock) { try Schema.migrate(connection) }
         }
-        try connection.execute(
-            """
-            PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000;
-            PRAGMA mmap_size = 64000000; PRAGMA wal_autocheckpoint = 4000
-            """)
-        try connection.defineTextFunctions()
-        try connection.define("body_of", arity: 1) { $0[0].text.map { Message($0).body }.sqlValue }
+        try Self.configure(connection)
         connection.trace = trace
         self.connection = Serialized(connection)
     }
@@ -109,6 +103,16 @@ package final class Store: Sendable {
 
     func write<Result>(_ body: (Connection) throws -> Result) throws -> Result {
         try connection.use { connection in try connection.transaction { try body(connection) } }
+    }
+
+    static func configure(_ connection: Connection) throws {
+        try connection.execute(
+            """
+            PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000;
+            PRAGMA mmap_size = 64000000; PRAGMA wal_autocheckpoint = 4000
+            """)
+        try connection.defineTextFunctions()
+        try connection.define("body_of", arity: 1) { $0[0].text.map { Message($0).body }.sqlValue }
     }
 
     private func currentDigest(for scope: Scope, in connection: Connection) throws -> Int? {

@@ -14,13 +14,13 @@ struct CSVExport: Export {
 
     private let table: Table
     private let delimiter: UInt8
-    private let needsQuotes: Escapes
+    private let needsQuotes: ByteSet
 
     init(_ shape: ExportShape) throws {
         table = try Table(shape, keyPaths: shape.keyPaths(forCommits: Self.usualColumns))
         delimiter = shape.delimiter
         // A spreadsheet may split at any of the usual delimiters, and what follows one could be a formula.
-        needsQuotes = Escapes { $0 == shape.delimiter || $0.isOne(of: ",;\t\"\r\n") ? "" : nil }
+        needsQuotes = ByteSet { $0 == shape.delimiter || $0.isOne(of: ",;\t\"\r\n") }
     }
 
     func write(_ sections: [Section], from snapshot: Snapshot, to stream: OutputStream) throws {
@@ -48,7 +48,7 @@ struct CSVExport: Export {
     private func write(_ cell: String, to stream: OutputStream) {
         let text = stream.isTerminal ? cell.forTerminal(keeping: "\t\n") : cell
         let isFormula = Self.couldRun(text)
-        guard isFormula || needsQuotes.affects(text) else { return stream.buffer.append(text) }
+        guard isFormula || needsQuotes.occurs(in: text) else { return stream.buffer.append(text) }
         stream.buffer.append(isFormula ? "\"'" : "\"")
         stream.buffer.append(text, escaping: Self.quotes)
         stream.buffer.append(byte: .ascii("\""))

@@ -1,34 +1,52 @@
 import Bytes
 import Commits
+import Platform
 
 /// Reads some commits whole and saves them: git lists their changes, and `ChangeCounter` counts the lines.
-struct ChunkReader {
+final class ChunkReader {
     /// Bounds memory where commits are large. Batches are otherwise as large as they come, since each transaction
     /// rewrites most of the store's index of hashes.
     private static let changesPerBatch = 100_000
 
-    let clone: Clone
-    let target: any SyncTarget
+    private let clone: Clone
+    private let target: any SyncTarget
+    /// The last batch is saved while the next is read, since saving often waits for the disk or for its turn.
+    private var saving: Background<Void>?
+
+    init(clone: Clone, target: any SyncTarget) {
+        self.clone = clone
+        self.target = target
+    }
+
+    /// Waits until all that was read is saved.
+    func finish() throws { try saving.take()?.value() }
 
     func read(_ hashes: [CommitHash]) throws {
         var output = DiffTreeOutput(try clone.git.run(command + DiffTreeOutput.arguments, input: hashes.asLines))
         var expected = hashes[...]
         while !expected.isEmpty {
-            var commits: [(commit: Commit, changes: Range<Int>?)] = []
-            var changes: [RawChange] = []
+            var (commits, changes): ([Commit], [RawChange]) = ([], [])
+            // Each commit's share of `changes`, where that is known.
+            var shares: [Range<Int>?] = []
+            commits.reserveCapacity(expected.count)
             while changes.count < Self.changesPerBatch, let hash = expected.popFirst() {
-                guard var (commit, listed) = try output.next(), commit.hash == hash else {
+                let start = changes.count
+                guard var commit = try output.next(addingChangesTo: &changes), commit.hash == hash else {
                     throw DiffTreeOutput.unreadable
                 }
                 // A shallow clone's oldest commit only seems to add every file. A merge has no changes of its own.
-                if let parents = clone.boundary[hash] { (commit.parents, listed) = (parents, []) }
+                if let parents = clone.boundary[hash] {
+                    commit.parents = parents
+                    changes.removeSubrange(start...)
+                }
                 let isKnown = commit.parents.count > 1 || (clone.boundary[hash] == nil && clone.omission != .trees)
-                commits.append((commit, isKnown ? changes.count..<changes.count + listed.count : nil))
-                changes += listed
+                commits.append(commit)
+                shares.append(isKnown ? start..<changes.count : nil)
             }
             if expected.isEmpty { output = DiffTreeOutput([]) }
             try count(&changes, of: commits.count)
-            try save(commits, changes: changes)
+            for index in commits.indices { commits[index].changes = shares[index].map { summary(of: changes[$0]) } }
+            try save(commits)
         }
     }
 
@@ -44,14 +62,13 @@ struct ChunkReader {
         target.advance(by: commitCount - reported)
     }
 
-    private func save(_ listed: [(commit: Commit, changes: Range<Int>?)], changes: [RawChange]) throws {
-        let commits = listed.map { commit, range in
-            var commit = commit
-            commit.changes = range.map { summary(of: changes[$0]) }
-            return commit
+    private func save(_ commits: [Commit]) throws {
+        try finish()
+        saving = Background { [clone, target] in
+            guard clone.isShallow else { return try target.save(commits, as: clone.reading) }
+            try target.save(commits.filter { clone.boundary[$0.hash] == nil }, as: clone.reading)
+            try target.save(commits.filter { clone.boundary[$0.hash] != nil }, as: .provisional)
         }
-        try target.save(commits.filter { clone.boundary[$0.hash] == nil }, as: clone.reading)
-        try target.save(commits.filter { clone.boundary[$0.hash] != nil }, as: .provisional)
     }
 
     private var command: [String] {

@@ -32,15 +32,14 @@ struct DiffTreeOutput {
     }
 
     /// The next commit, without its `changes`.
-    mutating func next() throws -> (commit: Commit, changes: [RawChange])? {
+    mutating func next(addingChangesTo changes: inout [RawChange]) throws -> Commit? {
         guard position < bytes.endIndex else { return nil }
         let commit = Commit(
             hash: try Self.hash(field()), parents: try parents(),
             author: try signature(), committer: try signature(), message: try field().text, changes: nil)
         if position < bytes.endIndex, bytes[position] == .newline { position += 1 }
-        var changes: [RawChange] = []
         while bytes[padded: position] == .ascii(":") { changes.append(try change()) }
-        return (commit, changes)
+        return commit
     }
 
     private mutating func parents() throws -> [CommitHash] {

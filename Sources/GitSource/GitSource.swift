@@ -63,11 +63,12 @@ package struct GitSource: CommitSource {
                 return unread
             })
         _ = try Workers.map(Array(0..<jobs), jobs: jobs) { _ in
+            let reader = ChunkReader(clone: clone, target: target)
+            let outcome = Result { while let chunk = try queue.update({ try $0.next() }) { try reader.read(chunk) } }
             // Whoever stops has either found the queue empty or failed.
-            defer { queue.update { $0.isCancelled = true } }
-            while let chunk = try queue.update({ try $0.next() }) {
-                try ChunkReader(clone: clone, target: target).read(chunk)
-            }
+            queue.update { $0.isCancelled = true }
+            try reader.finish()
+            try outcome.get()
         }
     }
 

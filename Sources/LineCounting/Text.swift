@@ -50,7 +50,13 @@ struct Text {
     func commonHead(with other: Text) -> Int {
         let limit = min(count, other.count)
         var length = 0
-        while length &+ 32 <= limit, Self.isZero(block(at: length) ^ other.block(at: length)) { length &+= 32 }
+        while length &+ 32 <= limit, Self.isZero(block(at: length) ^ other.block(at: length)) {
+            length &+= 32
+            // The C library has wider instructions, which repay the call once a run looks long.
+            while length % 512 == 0, length &+ 512 <= limit, memcmp(start + length, other.start + length, 512) == 0 {
+                length &+= 512
+            }
+        }
         while length + 8 <= limit {
             let equalBits = UInt64(littleEndian: word(at: length) ^ other.word(at: length)).trailingZeroBitCount
             length += equalBits / 8

@@ -111,6 +111,18 @@ package final class Connection {
         }
     }
 
+    /// Drops the table's indexes while `body` fills it, since sorting once is quicker than inserting each row in its
+    /// place. Call it in a transaction.
+    package func indexing<Result>(_ table: String, after body: () throws -> Result) throws -> Result {
+        let indexes = try rows(
+            "SELECT name, sql FROM sqlite_schema WHERE type = 'index' AND tbl_name = \(table) AND sql IS NOT NULL"
+        ) { (name: $0.text(), definition: $0.text()) }
+        for index in indexes { try execute("DROP INDEX \"\(index.name.replacing("\"", with: "\"\""))\"") }
+        let result = try body()
+        for index in indexes { try execute(index.definition) }
+        return result
+    }
+
     /// Makes `body` callable from SQL. What it throws comes out of the statement that called it.
     package func define(_ name: String, arity: Int, _ body: @escaping ([SQLValue]) throws -> SQLValue) throws {
         let function = Function(connection: self, body: body)

@@ -41,8 +41,11 @@ package final class Statement {
     }
 
     /// Runs the statement to its end, and returns the first column of its first row if that is a number.
-    @discardableResult package func run(_ values: any SQLBindable...) throws -> Int? {
-        try first(values.map(\.sqlValue)) { $0.optionalInt() } ?? nil
+    @discardableResult package func run<each Value: SQLBindable>(_ row: repeat each Value) throws -> Int? {
+        var values: [SQLValue] = []
+        values.reserveCapacity(Int(sqlite3_bind_parameter_count(handle)))
+        repeat values.append((each row).sqlValue)
+        return try first(values) { $0.optionalInt() } ?? nil
     }
 
     package func first<Result>(_ values: [SQLValue], _ read: (Statement) throws -> Result) throws -> Result? {

@@ -30,14 +30,20 @@ final class Outline: Sendable {
     private let releasesByID: IDTable<Release>
     private let repositoriesByID: IDTable<Repository>
     private let cachedHeadlines = Serialized<[CommitHeadline?]>([])
-    private let cachedChanges = Serialized<FileChanges?>(nil)
+    private let changes: Background<FileChanges>
 
     init(_ results: FetchResults, of plan: FetchPlan, in snapshot: Snapshot) throws {
         self.snapshot = snapshot
         hiddenNames = try snapshot.hiddenNames()
         let newestFirst = try plan.isInUsualOrder ? results.ids : snapshot.newestFirst(results.ids)
+        let (positions, twin) = (CommitPositions(newestFirst), try snapshot.twin())
+        let mentioned = Background { try twin.mentions(in: positions.set) }
+        changes = Background {
+            _ = try mentioned.value()
+            return try FileChanges(of: positions, in: twin)
+        }
         let commits = try snapshot.summaries(of: newestFirst)
-        let (positions, days) = (CommitPositions(newestFirst), commits.map { $0.date.map(snapshot.zone.day) })
+        let days = commits.map { $0.date.map(snapshot.zone.day) }
         (self.commits, self.positions, self.days) = (commits, positions, days)
         arrangement = Arrangement(results, of: plan, positions: positions)
 
@@ -74,7 +80,7 @@ final class Outline: Sendable {
             digest.add(peopleByID[commit.committerID] != nil)
             return digest
         }
-        for mention in try snapshot.mentions(in: positions.set) {
+        for mention in try mentioned.value() {
             guard let source = positions[mention.commitID], let target = positions[mention.targetID] else { continue }
             let address = Address.commit(mention.targetSHA, on: days[target])
             mentions[source, default: [:]][mention.word] = address
@@ -84,7 +90,7 @@ final class Outline: Sendable {
     }
 
     /// When part of a history is missing, no commit is known to be someone's first.
-    var isPartial: Bool { repositories.contains(where: \.record.isPartial) }
+    var isPartial: Bool { repositories.contains { $0.record.isPartial } }
 
     var all: [Int] { Array(commits.indices) }
 
@@ -137,12 +143,5 @@ final class Outline: Sendable {
         return known.compactMap { $0 }
     }
 
-    /// Read once, on first use.
-    func fileChanges() throws -> FileChanges {
-        try cachedChanges.update { cached in
-            let changes = try cached ?? FileChanges(of: positions, in: snapshot)
-            cached = changes
-            return changes
-        }
-    }
+    func fileChanges() throws -> FileChanges { try changes.value() }
 }

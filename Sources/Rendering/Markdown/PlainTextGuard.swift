@@ -6,6 +6,8 @@ import Bytes
 struct PlainTextGuard {
     private static let guarded = "_<\\&]*#+>-=`~".bytes
     private static let standIns: [UInt8] = [1, 2, 3, 4, 5, 6, 7, 8, 14, 15, 16, 17, 18]
+    private static let guardedSet = ByteSet(where: guarded.contains)
+    private static let standInSet = ByteSet(where: standIns.contains)
     private static let hiding = table(from: guarded, to: standIns[...])
     private static let showing = table(from: standIns[...], to: guarded)
     private static let controls = Escapes { $0 == .tab || $0 == .newline ? nil : Escapes.picture(ofControl: $0) }
@@ -14,7 +16,10 @@ struct PlainTextGuard {
     private var isAfterList = false
 
     static func source(for text: String) -> ArraySlice<UInt8> {
-        let lines = controls.apply(to: text.withPlainLines).bytes.lines.map(\.trimmedAtEnd)
+        var lines = controls.apply(to: text.withPlainLines).bytes.lines
+        for index in lines.indices where lines[index].last?.isWhitespace == true {
+            lines[index] = lines[index].trimmedAtEnd
+        }
         var writer = PlainTextGuard()
         writer.source.reserveCapacity(text.utf8.count + 16)
         var start = 0
@@ -23,7 +28,7 @@ struct PlainTextGuard {
     }
 
     static func restore(_ text: ArraySlice<UInt8>) -> ArraySlice<UInt8> {
-        text.contains { $0 < 19 && $0 != .newline } ? text.map { showing[Int($0)] }[...] : text
+        standInSet.position(in: text, from: text.startIndex) != nil ? text.map { showing[Int($0)] }[...] : text
     }
 
     /// Returns the line after the block.
@@ -80,15 +85,13 @@ struct PlainTextGuard {
         source += line
         source.append(.newline)
         if isRule, mayUnderline { return }
-        var index = content.startIndex
-        while true {
-            index = line.skipping(from: index) { Self.hiding[Int($0)] == $0 }
-            guard index < line.endIndex else { return }
+        var searched = content.startIndex
+        while let index = Self.guardedSet.position(in: line, from: searched) {
             let run = index..<line.skipping(from: index) { $0 == line[index] }
             if !Self.isMarkup(run, in: content) {
                 for position in run { source[position + offset] = Self.hiding[Int(line[position])] }
             }
-            index = run.upperBound
+            searched = run.upperBound
         }
     }
 
@@ -145,14 +148,15 @@ struct PlainTextGuard {
         let text = line.trimmed
         if text.first?.isOne(of: "|$") == true, text[padded: text.startIndex + 1].isOne(of: " -:/\\") { return true }
         if text.has("+--", at: text.startIndex) { return true }
-        return text.indices.dropFirst(3).contains { index in
-            switch text[index] {
-            case .tab: true
-            case .space: text[index - 1] == .space && text[index - 2] == .space
-            // U+2500 to U+257F draw boxes.
-            case 0x94, 0x95: text[index - 1] == 0xE2
-            default: false
-            }
+        return text.withUnsafeBufferPointer { text in
+            func bit(_ isTrue: Bool) -> UInt8 { isTrue ? 1 : 0 }
+            // Without branches, the compiler tests many bytes at once.
+            return text.indices.dropFirst(3).reduce(0) { found, index in
+                let (byte, previous) = (text[index], text[index &- 1])
+                let endsGap = bit(byte == .space) & bit(previous == .space) & bit(text[index &- 2] == .space)
+                // U+2500 to U+257F draw boxes.
+                return found | bit(byte == .tab) | endsGap | bit(byte & 0xFE == 0x94) & bit(previous == 0xE2)
+            } != 0
         }
     }
 

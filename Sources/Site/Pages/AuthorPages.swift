@@ -12,12 +12,12 @@ struct AuthorsPage: PageContext {
     static let variables: Variables<Self> = [
         "authorCount": .number { $0.outline.people.count { !$0.commits.isEmpty } },
         "coauthorCount": .number { page in
-            let count = page.outline.people.count(where: \.commits.isEmpty)
+            let count = page.outline.people.count { $0.commits.isEmpty }
             return count > 0 ? count : nil
         },
         "isEmpty": .flag { $0.people.isEmpty },
         "authors": .list { page in
-            let (outline, largest) = (page.outline, page.outline.people.map(\.commits.count).max() ?? 0)
+            let (outline, largest) = (page.outline, page.outline.people.map { $0.commits.count }.max() ?? 0)
             return page.people.map {
                 Contribution(
                     author: outline.view(of: $0), totals: Totals(of: $0.commits, in: outline),

@@ -87,9 +87,9 @@ extension Outline {
 
 extension Planner {
     func filesPages() throws -> [Page] {
-        guard site.hasFiles else { return [] }
-        // Any change touches this page, so its reading overlaps the planning of the others.
+        // No read may outlive the snapshot.
         _ = try outline.fileChanges()
+        guard site.hasFiles else { return [] }
         return [
             page(Frame("files.html", title: "Files"), inputs: everything) { composer in
                 let (outline, totals) = (composer.outline, Totals(of: composer.outline.all, in: composer.outline))

@@ -73,8 +73,8 @@ import Testing
         try fuzz([
             header, header + "\n:000000 160000 \(zero) \(one) A\0a\0:100644 100644 \(one) \(one) R100\0a\0b\0" + header,
         ]) { bytes in
-            var output = DiffTreeOutput(bytes)
-            while try output.next() != nil {}
+            var (output, changes) = (DiffTreeOutput(bytes), [RawChange]())
+            while try output.next(addingChangesTo: &changes) != nil {}
         }
     }
 

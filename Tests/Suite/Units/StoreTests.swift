@@ -37,6 +37,23 @@ import Testing
         #expect(try store.sync(source).map(\.added) == [1])
     }
 
+    @Test mutating func aBatchThatFailsLeavesNothingForTheNext() throws {
+        let file = FileChange(path: "b", additions: 1, deletions: 0)
+        let hashes = [
+            try source.add("Refused", by: "Ben", files: [file]), try source.add("Kept", by: "Ben", files: [file]),
+        ]
+        let importer = try Importer(of: source.identity, into: store)
+        try store.connection.use {
+            try $0.execute("CREATE TEMP TRIGGER full BEFORE INSERT ON message BEGIN SELECT RAISE(ABORT, 'full'); END")
+        }
+        #expect(throws: Failure.self) {
+            try importer.save(source.commits[hashes[0]].map { [$0] } ?? [], as: Reading(value: 1))
+        }
+        try store.connection.use { try $0.execute("DROP TRIGGER full") }
+        try importer.save(source.commits[hashes[1]].map { [$0] } ?? [], as: Reading(value: 1))
+        #expect(try ["commits", "message", "file_change", "identity", "path"].map(count) == [1, 1, 1, 1, 1])
+    }
+
     @Test mutating func newDataWinsButNeverReplacesKnownByUnknown() throws {
         let hash = try source.add("Old", files: oneFile)
         try store.sync(source)
@@ -114,7 +131,10 @@ import Testing
         try writer.sync(source)
         try source.add("Two")
         try reader.read(scope) { [source] snapshot in
+            let earlyTwin = try snapshot.twin()
+            #expect(earlyTwin !== snapshot)
             try writer.sync(source)
+            #expect(try [earlyTwin, snapshot.twin()].map { try $0.authors().map(\.commitCount) } == [[1], [1]])
             #expect(try snapshot.fetch(plan(FetchRequest())).ids.count == 1)
             #expect(try snapshot.authors().map(\.commitCount) == [1])
         }
