@@ -23,6 +23,7 @@ let package = Package(
         .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
         .systemLibrary(name: "CCMark", providers: [.apt(["libcmark-dev"])]),
         .systemLibrary(name: "CBuildOrigin"),
+        .systemLibrary(name: "CAllocator"),
         .target(name: "Diagnostics"),
         .target(name: "Bytes"),
         .target(name: "Platform", dependencies: ["Bytes", "Diagnostics"]),
@@ -38,7 +39,7 @@ let package = Package(
         .target(name: "Templates", path: "Templates", resources: templates),
         .target(name: "Site", dependencies: ["CommitStore", "Rendering", "Templates"]),
         .target(name: "CLI", dependencies: ["CBuildOrigin", "Exports", "GitHubSource", "GitSource", "Site"]),
-        .executableTarget(name: "commitreport", dependencies: ["CLI"]),
+        .executableTarget(name: "commitreport", dependencies: ["CAllocator", "CLI"]),
         .testTarget(name: "Suite", dependencies: ["CLI", "commitreport"], exclude: ["Fixtures"]),
     ],
     swiftLanguageModes: [.v6]

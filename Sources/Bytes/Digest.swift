@@ -4,7 +4,7 @@ package struct Digest: Hashable, Sendable {
 
     package init() {}
 
-    package init(of texts: some Sequence<String>) {
+    package init(of texts: [String]) {
         for text in texts { add(text) }
     }
 

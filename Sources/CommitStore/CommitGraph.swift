@@ -18,55 +18,78 @@ struct CommitGraph {
         var isCommit: Bool { id != 0 }
     }
 
-    private(set) var nodes: [Node] = []
+    /// The rows that a graph is made of, which can be read bit by bit as they are stored.
+    struct Rows {
+        private let repositoryID: Int
+        private var lastID = 0
+        fileprivate var nodes: [Node] = []
+        fileprivate var parentStarts: [Int32] = [0]
+        fileprivate var parentHashes: [CommitHash] = []
+
+        init(repositoryID: Int) { self.repositoryID = repositoryID }
+
+        /// Adds the commits that were stored since the last call, up to the id `limit`.
+        mutating func addCommits(upTo limit: Int = .max, in connection: Connection) throws {
+            let own: SQL =
+                lastID == 0
+                ? "FROM commits INDEXED BY commits_by_reading WHERE repository_id = \(repositoryID)"
+                : "FROM commits WHERE id > \(lastID) AND +repository_id = \(repositoryID)"
+            if lastID == 0, let count = try connection.int("SELECT count(*) \(own)") {
+                nodes.reserveCapacity(count * 5 / 4)
+                parentHashes.reserveCapacity(count * 2)
+            }
+            try connection.forEachRow(
+                """
+                SELECT sha, parents, commit_time, id, digest, author_identity, committer_identity, message_size,
+                    (author_time + author_offset * 60 + 3 * 86400) / 3600 % 168, file_count, additions, deletions
+                \(own) AND id <= \(limit)
+                """
+            ) { row in
+                var node = try node(in: row)
+                (node.id, node.digest) = (row.int(), row.int())
+                (node.authorIdentity, node.committerIdentity) = (Int32(clamping: row.int()), Int32(clamping: row.int()))
+                node.messageSize = Int32(clamping: row.int())
+                (node.hourOfWeek, node.size) = (row.optionalInt().map(UInt8.init(clamping:)), row.changeSize())
+                nodes.append(node)
+                lastID = max(lastID, node.id)
+            }
+        }
+
+        fileprivate mutating func addWaypoints(in connection: Connection) throws {
+            try connection.forEachRow(
+                "SELECT sha, parents, commit_time FROM waypoint WHERE repository_id = \(repositoryID)"
+            ) { nodes.append(try node(in: $0)) }
+        }
+
+        private mutating func node(in row: Statement) throws -> Node {
+            var node = Node(hash: try row.hash())
+            try row.appendHashes(to: &parentHashes)
+            parentStarts.append(Int32(parentHashes.count))
+            node.time = row.optionalInt()
+            return node
+        }
+    }
+
+    let nodes: [Node]
     /// Node `n` has the parents from `parentStarts[n]` to `parentStarts[n + 1]`; -1 is one that is not stored.
-    private var parentStarts: [Int32] = [0]
+    private let parentStarts: [Int32]
     private var parentNodes: [Int32] = []
     /// Open addressing into `nodes`, a tenth the size of a dictionary.
-    private var slots: [Int32] = []
+    private var slots: [Int32]
 
     /// Leaves out commits with an id above `lastID`.
     init(repositoryID: Int, upTo lastID: Int, in connection: Connection) throws {
-        var parentHashes: [CommitHash] = []
-        func add(_ row: Statement, _ fill: (inout Node) -> Void) throws {
-            var node = Node(hash: try row.hash())
-            try row.appendHashes(to: &parentHashes)
-            node.time = row.optionalInt()
-            fill(&node)
-            nodes.append(node)
-            parentStarts.append(Int32(parentHashes.count))
-        }
-        let own: SQL = "WHERE repository_id = \(repositoryID)"
-        let count =
-            try connection.int("SELECT (SELECT count(*) FROM commits \(own)) + (SELECT count(*) FROM waypoint \(own))")
-            ?? 0
-        nodes.reserveCapacity(count)
-        parentHashes.reserveCapacity(count * 3 / 2)
-        try connection.forEachRow(
-            """
-            SELECT sha, parents, commit_time, id, digest, author_identity, committer_identity, message_size,
-                (author_time + author_offset * 60 + 3 * 86400) / 3600 % 168, file_count, additions, deletions
-            FROM commits INDEXED BY commits_by_reading WHERE repository_id = \(repositoryID) AND id <= \(lastID)
-            """
-        ) { row in
-            try add(row) { node in
-                (node.id, node.digest) = (row.int(), row.int())
-                (node.authorIdentity, node.committerIdentity) = (Int32(clamping: row.int()), Int32(clamping: row.int()))
-                (node.messageSize, node.hourOfWeek) = (
-                    Int32(clamping: row.int()), row.optionalInt().map(UInt8.init(clamping:))
-                )
-                node.size = row.changeSize()
-            }
-        }
-        try connection.forEachRow(
-            "SELECT sha, parents, commit_time FROM waypoint WHERE repository_id = \(repositoryID)"
-        ) {
-            try add($0) { _ in }
-        }
+        try self.init(completing: Rows(repositoryID: repositoryID), upTo: lastID, in: connection)
+    }
+
+    init(completing rows: consuming Rows, upTo lastID: Int = .max, in connection: Connection) throws {
+        try rows.addCommits(upTo: lastID, in: connection)
+        try rows.addWaypoints(in: connection)
+        (nodes, parentStarts) = (rows.nodes, rows.parentStarts)
         slots = Array(repeating: -1, count: 2 << (Int.bitWidth - nodes.count.leadingZeroBitCount))
         // A commit comes before a waypoint of the same hash, and wins.
         for index in nodes.indices.reversed() { slots[slot(for: nodes[index].hash)] = Int32(index) }
-        parentNodes = parentHashes.map { slots[slot(for: $0)] }
+        parentNodes = rows.parentHashes.map { slots[slot(for: $0)] }
     }
 
     func node(_ hash: CommitHash) -> Int? {

@@ -10,7 +10,9 @@ package final class Importer: SyncTarget {
 
     package let previous: SourceState
     package let memo: String
+    let graph: GraphPreload
     private let store: Store
+    private let preloading = Serialized<Background<Void>?>(nil)
     private let repositoryID: Int
     private let rows: Serialized<CommitRows>
     private let progress: Progress
@@ -25,7 +27,10 @@ package final class Importer: SyncTarget {
             let rows = try CommitRows(repositoryID: repository.id, in: connection)
             return (repository.id, try repository.references(), repository.memo, Serialized(rows))
         }
+        graph = GraphPreload(repositoryID: repositoryID)
     }
+
+    deinit { _ = try? preloading.update { $0 }?.value() }
 
     package func isAllRead(as reading: Reading) throws -> Bool {
         try store.connection.use { connection in
@@ -60,6 +65,14 @@ package final class Importer: SyncTarget {
     }
 
     package func expect(_ count: Int) {
+        preloading.update { [store, graph] started in
+            guard count > 0, started == nil else { return }
+            started = Background {
+                try store.connection.use { connection in
+                    try connection.transaction(writing: false) { try graph.catchUp(in: connection) }
+                }
+            }
+        }
         counts.update { counts in
             counts.total = max(counts.total ?? 0, counts.done) + count
             progress(counts.done, counts.total)
@@ -71,7 +84,12 @@ package final class Importer: SyncTarget {
         let parsed = commits.map(ParsedCommit.init)
         try withRows(writing: true) { rows, connection in
             let token = try History(connection).nextToken()
-            if try rows.save(parsed, as: reading, token: token) { try Derivation.invalidate(in: connection) }
+            if try rows.save(parsed, as: reading, token: token) {
+                graph.discard()
+                try Derivation.invalidate(in: connection)
+            } else if graph.hasRows {
+                try graph.catchUp(in: connection)
+            }
         }
     }
 
@@ -95,6 +113,7 @@ package final class Importer: SyncTarget {
                     return try connection.transaction(writing: writing) { try body(rows, connection) }
                 } catch {
                     rows.forgetUnsaved()
+                    graph.discard()
                     throw error
                 }
             }

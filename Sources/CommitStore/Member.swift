@@ -12,7 +12,7 @@ final class Member {
     private let name: String
     private let nameDigest: Digest
     private var isPartial = false
-    private let aliases: [Int32: Alias]
+    private let aliases: IDTable<Alias>
     private let credits: [Int: [Int32]]
     private var excluded: [Int: ChangeSize] = [:]
     private let releases: Releases

@@ -59,8 +59,8 @@ final class People {
         }
     }
 
-    func aliases(in repository: StoredRepository, mailmap: Mailmap) throws -> [Int32: Alias] {
-        try repository.connection.dictionary(
+    func aliases(in repository: StoredRepository, mailmap: Mailmap) throws -> IDTable<Alias> {
+        let rows = try repository.connection.rows(
             "SELECT id, name, email FROM identity WHERE repository_id = \(repository.id)"
         ) {
             row in
@@ -80,6 +80,7 @@ final class People {
             aliases.append((id, alias))
             return (Int32(clamping: id), alias)
         }
+        return IDTable(rows)
     }
 
     /// Writes the rows that differ, and gives each person their id.

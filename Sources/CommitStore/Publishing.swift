@@ -6,6 +6,7 @@ package struct FinishedImport: Sendable {
     let identity: RepositoryIdentity
     let request: SyncRequest
     let state: SourceState
+    let graph: GraphPreload
 }
 
 package struct SyncOutcome: Sendable {
@@ -18,8 +19,9 @@ extension Store {
     package func importCommits(
         from source: any CommitSource, _ request: SyncRequest, progress: @escaping Importer.Progress = { _, _ in }
     ) throws -> FinishedImport {
-        let state = try source.read(request, into: Importer(of: source.identity, into: self, progress: progress))
-        return FinishedImport(identity: source.identity, request: request, state: state)
+        let importer = try Importer(of: source.identity, into: self, progress: progress)
+        let state = try source.read(request, into: importer)
+        return FinishedImport(identity: source.identity, request: request, state: state, graph: importer.graph)
     }
 
     /// In one transaction: moves the branches, removes what was rewritten away, logs the change and brings the derived
@@ -102,7 +104,7 @@ private struct Publication {
 
     func run() throws -> (SyncOutcome, CommitGraph) {
         try save(state.waypoints)
-        let graph = try CommitGraph(repositoryID: repository.id, upTo: .max, in: connection)
+        let graph = try CommitGraph(completing: finished.graph.take(in: connection), in: connection)
         var tips = tips
         if let horizon = state.horizon {
             for (branch, new) in state.tips {

@@ -31,6 +31,8 @@ package final class Snapshot: Sendable {
         guard path != Store.inMemory, Files.exists(path) else { return self }
         let other = try Connection(path: path, creating: false)
         try Store.configure(other)
+        // The same pages, mapped twice, would count twice towards a memory limit.
+        try other.execute("PRAGMA mmap_size = 0; PRAGMA cache_size = -4000")
         try CommitEntity.defineFunctions(in: other, zone: zone)
         try other.execute("BEGIN")
         guard try other.rows(state, read) == own else { return self }

@@ -73,7 +73,9 @@ struct ChangeCounter {
             held[slot] = (side.object, clock)
             return (slot, found == nil)
         }
-        let steps = byPath.values.sorted { $0[0] < $1[0] }.flatMap { ofPath in
+        // Git looks for deltas among files whose names end alike.
+        let files = byPath.map { (ending: Array($0.text.utf8.reversed()), changes: $1) }
+        let steps = files.sorted { $0.ending.lexicographicallyPrecedes($1.ending) }.flatMap { _, ofPath in
             ofPath.map {
                 Step(change: $0, beginsFile: $0 == ofPath[0], new: place(changes[$0].new), old: place(changes[$0].old))
             }

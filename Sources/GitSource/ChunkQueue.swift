@@ -24,7 +24,7 @@ struct ChunkQueue {
             rest += try unread(Array(list.commits))
             list.commits = []
         }
-        let (smallest, largest) = (max(300, dealtCount / (20 * jobs)), min(max(32000 / jobs, 2000), 16000))
+        let (smallest, largest) = (max(300, dealtCount / (12 * jobs)), min(max(26000 / jobs, 2000), 13000))
         let chunk = Array(rest.prefix(min(max(rest.count * 2 / (3 * jobs), smallest), largest)))
         (rest, dealtCount) = (rest.dropFirst(chunk.count), dealtCount + chunk.count)
         return chunk.isEmpty ? nil : chunk

@@ -26,10 +26,10 @@ struct FileChanges: Sendable {
     private var ranges: [Range<Int32>] = []
 
     init(of positions: CommitPositions, in snapshot: Snapshot) throws {
-        var fileNumbers: [Int32: Int32] = [:]
+        let paths = try snapshot.paths()
+        let fileNumbers = IDTable(paths.enumerated().map { ($1.id, Int32($0)) })
         var folderNumbers: [Int32: [ExactText: Int]] = [:]
-        for (id, repositoryID, path) in try snapshot.paths() {
-            fileNumbers[id] = Int32(files.count)
+        for (_, repositoryID, path) in paths {
             files.append(Place(path: path, repositoryID: repositoryID))
             let bytes = path.bytes
             func folder(endingAt slash: Int?) -> Int {

@@ -53,7 +53,7 @@ final class Outline: Sendable {
         people = try snapshot.authors().filter { authored[$0.id] != nil || coauthored[$0.id] != nil }.map {
             Person($0, commits: authored[$0.id] ?? [], coauthored: coauthored[$0.id] ?? [])
         }
-        let peopleByID = IDTable(people, id: \.record.id)
+        let peopleByID = IDTable(people.map { ($0.record.id, $0) })
         self.peopleByID = peopleByID
         coauthors = Dictionary(grouping: credits, by: \.0).mapValues {
             $0.compactMap { _, credit in peopleByID[credit.authorID].map { ($0, credit.email) } }
@@ -61,7 +61,7 @@ final class Outline: Sendable {
 
         let owned = commits.indices.grouped { commits[$0].repositoryID }
         repositories = try snapshot.repositories().map { Repository($0, commits: owned[$0.id] ?? []) }
-        let repositoriesByID = IDTable(repositories, id: \.record.id)
+        let repositoriesByID = IDTable(repositories.map { ($0.record.id, $0) })
         self.repositoriesByID = repositoriesByID
         let released = commits.indices.grouped { commits[$0].releaseID }
         var addresses: Set<String> = []
@@ -71,7 +71,7 @@ final class Outline: Sendable {
             }
             return Release(record, in: repository, commits: commits) { addresses.insert($0).inserted }
         }
-        releasesByID = IDTable(releases, id: \.record.id)
+        releasesByID = IDTable(releases.map { ($0.record.id, $0) })
 
         var mentions: [Int: [String: String]] = [:]
         var digests = commits.map { commit -> Digest in
@@ -88,6 +88,9 @@ final class Outline: Sendable {
         }
         (self.mentions, self.digests) = (mentions, digests.map(\.value))
     }
+
+    // No read may outlive the snapshot.
+    deinit { _ = try? changes.value() }
 
     /// When part of a history is missing, no commit is known to be someone's first.
     var isPartial: Bool { repositories.contains { $0.record.isPartial } }

@@ -86,9 +86,7 @@ extension Outline {
 }
 
 extension Planner {
-    func filesPages() throws -> [Page] {
-        // No read may outlive the snapshot.
-        _ = try outline.fileChanges()
+    func filesPages() -> [Page] {
         guard site.hasFiles else { return [] }
         return [
             page(Frame("files.html", title: "Files"), inputs: everything) { composer in

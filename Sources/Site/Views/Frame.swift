@@ -40,9 +40,8 @@ struct Frame: Sendable {
     var root: String { path.contains(byte: .ascii("/")) ? "../" : "" }
 
     var digest: Int {
-        var digest = Digest(of: [
-            path, title, older?.name ?? "", older?.path ?? "", newer?.name ?? "", newer?.path ?? "",
-        ])
+        var digest = Digest()
+        for text in [path, title, older?.name, older?.path, newer?.name, newer?.path] { digest.add(text) }
         digest.add(parts.count)
         return digest.value
     }

@@ -1,17 +1,5 @@
 import CommitStore
 
-/// Values by their row ids, which are small numbers.
-struct IDTable<Value: Sendable>: Sendable {
-    private var values: [Value?]
-
-    init(_ values: [Value], id: (Value) -> Int32) {
-        self.values = Array(repeating: nil, count: Int(values.map(id).max() ?? 0) + 1)
-        for value in values { self.values[Int(id(value))] = value }
-    }
-
-    subscript(id: Int32) -> Value? { values.indices.contains(Int(id)) ? values[Int(id)] : nil }
-}
-
 /// Where each commit id stands in the outline.
 struct CommitPositions: Sendable {
     let set: CommitSet
