@@ -40,19 +40,23 @@ import Testing
     }
 
     /// Past 512 edits git guesses, and in files of over 32,000 lines it also follows long runs of equal lines.
-    @Test(arguments: 1...(1 + Seeded.scale / 4), [900, 40_000])
+    /// Passages that repeat make each guess matter, and very unequal lengths make the search run over an edge.
+    @Test(arguments: 1...(1 + Seeded.scale / 4), [900, 36_000])
     func agreesWithGitWhereItGuesses(seed: Int, length: Int) throws {
         var random = Seeded(seed)
-        var lines = (0..<length).map { "\($0)" }
-        let commits = (0..<(length > 1000 ? 8 : 60)).map { number in
-            let longest = random.pick([2, 8, 30, 120])
-            for _ in 0..<random.pick([150, 500]) {
-                let start = random.number(0...lines.count - longest)
-                let block = lines[start..<start + random.number(1...longest)].map { $0 }
-                lines.removeSubrange(start..<start + block.count)
-                lines.insert(contentsOf: block, at: random.number(0...lines.count))
+        func passage() -> [String] {
+            let kind = random.number(1...9)
+            return (0..<3 + 3 * kind).map { "\(kind).\($0)" }
+        }
+        var lines: [String] = []
+        while lines.count < length { lines += passage() }
+        let commits = (0..<(length > 1000 ? 8 : 80)).map { number in
+            for _ in 0..<random.pick([100, 300, 900]) {
+                let (start, added) = (random.number(0...lines.count - 40), passage())
+                lines.removeSubrange(start..<start + added.count)
+                lines.insert(contentsOf: added, at: random.number(0...lines.count))
             }
-            let shown = random.chance(25) ? lines.prefix(length / 4) : lines[...]
+            let shown = length < 1000 && random.chance(40) ? lines.prefix(random.number(20...200)) : lines[...]
             return (message: "Move \(number)", author: ada, files: ["file": shown.joined(separator: "\n")])
         }
         try expectSameCountsAsGit(for: commits, atLeast: commits.count)
