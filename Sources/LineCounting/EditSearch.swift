@@ -17,35 +17,26 @@ struct EditSearch {
         return withUnsafeTemporaryAllocation(of: Int32.self, capacity: 2 * span) { reaches in
             let search = EditSearch(roundLimit: max(patience, roughSquareRoot(span)), reaches: reaches)
             return old.withUnsafeBufferPointer { old in
-                new.withUnsafeBufferPointer { search.editCount(from: old, to: $0, mayGuess: true) }
+                new.withUnsafeBufferPointer { search.editCount(from: old, to: $0) }
             }
         }
     }
 
-    private func editCount(from old: UnsafeBufferPointer<Int32>, to new: UnsafeBufferPointer<Int32>, mayGuess: Bool)
-        -> Int
-    {
-        var (rest, edits) = (Stretch(old: old, new: new), 0)
-        while true {
-            rest = rest.trimmed
-            if rest.old.isEmpty || rest.new.isEmpty { return edits + rest.old.count + rest.new.count }
+    private func editCount(from old: UnsafeBufferPointer<Int32>, to new: UnsafeBufferPointer<Int32>) -> Int {
+        var (rest, edits) = (Stretch(old: old, new: new).trimmed, 0)
+        while !rest.old.isEmpty, !rest.new.isEmpty {
             var forward = Frontier(in: rest, step: 1, reaches: reaches.prefix(reaches.count / 2))
             var backward = Frontier(in: rest, step: -1, reaches: reaches.suffix(reaches.count / 2))
-            var choice: (frontier: Frontier, point: Point)?
-            while choice == nil {
+            while true {
                 if forward.advance(towards: backward) || backward.advance(towards: forward) {
                     return edits + forward.edits + backward.edits
                 }
-                if mayGuess { choice = guess(forward, backward) }
+                guard let (frontier, point) = guess(forward, backward) else { continue }
+                (rest, edits) = (rest.dropping(point, step: frontier.step).trimmed, edits + frontier.edits)
+                break
             }
-            guard let (frontier, point) = choice else { continue }
-            let (passed, ahead) = rest.split(at: point, step: frontier.step)
-            // A path that ran over an edge was drawn back to it, so its own count no longer applies.
-            edits +=
-                frontier.reach(on: point.old - point.new) == point.old
-                ? frontier.edits : editCount(from: passed.old, to: passed.new, mayGuess: false)
-            rest = ahead
         }
+        return edits + rest.old.count + rest.new.count
     }
 
     private func guess(_ forward: Frontier, _ backward: Frontier) -> (Frontier, Point)? {
@@ -64,16 +55,16 @@ struct EditSearch {
 
         var trimmed: Stretch {
             let head = zip(old, new).prefix(while: ==).count
-            let rest = split(at: (head, head), step: 1).ahead
+            let rest = dropping((head, head), step: 1)
             let tail = zip(rest.old.reversed(), rest.new.reversed()).prefix(while: ==).count
-            return rest.split(at: (tail, tail), step: -1).ahead
+            return rest.dropping((tail, tail), step: -1)
         }
 
-        func split(at point: Point, step: Int) -> (passed: Stretch, ahead: Stretch) {
-            let cut = step > 0 ? point : (old: old.count - point.old, new: new.count - point.new)
-            let first = Stretch(old: old.extracting(..<cut.old), new: new.extracting(..<cut.new))
-            let second = Stretch(old: old.extracting(cut.old...), new: new.extracting(cut.new...))
-            return step > 0 ? (first, second) : (second, first)
+        func dropping(_ passed: Point, step: Int) -> Stretch {
+            step > 0
+                ? Stretch(old: old.extracting(passed.old...), new: new.extracting(passed.new...))
+                : Stretch(
+                    old: old.extracting(..<(old.count - passed.old)), new: new.extracting(..<(new.count - passed.new)))
         }
     }
 
@@ -99,7 +90,7 @@ struct EditSearch {
             self.reaches[0] = 0
         }
 
-        func reach(on surplus: Int) -> Int { Int(reaches[surplus]) }
+        private func reach(on surplus: Int) -> Int { Int(reaches[surplus]) }
 
         /// Allows one more edit. Returns whether a path has then met one of `other`'s.
         mutating func advance(towards other: Frontier) -> Bool {
@@ -141,6 +132,7 @@ struct EditSearch {
             return best
         }
 
+        /// A path that ran over an edge never wins, since another went along that edge.
         var furthest: Point {
             var best = (old: -1, new: 0)
             for surplus in surpluses {
