@@ -25,5 +25,13 @@ extension String {
         return (" " + folded).precomposedStringWithCanonicalMapping.bytes.dropFirst().text
     }
 
-    package var lowercasedASCII: String { bytes.map(\.lowercased)[...].text }
+    package var lowercasedASCII: String {
+        var text = self
+        return text.withUTF8 { bytes in
+            String(unsafeUninitializedCapacity: bytes.count) { lowered in
+                for index in bytes.indices { lowered[index] = bytes[index].lowercased }
+                return bytes.count
+            }
+        }
+    }
 }

@@ -66,8 +66,8 @@ package enum CommitEntity {
         joins: "LEFT JOIN path p ON p.id = f.path_id LEFT JOIN path q ON q.id = f.previous_path_id",
         owner: "f.commit_id", condition: "f.path_id NOT IN excluded_path", unknownWhen: "c.has_files = 0",
         attributes: [
-            Attribute("files.path", .text, "p.path"),
-            Attribute("files.previousPath", .text, "q.path"),
+            Attribute("files.path", .text, "p.path", shared: ("f.path_id", "SELECT id FROM path p")),
+            Attribute("files.previousPath", .text, "q.path", shared: ("f.previous_path_id", "SELECT id FROM path q")),
             Attribute("files.additions", .number, "f.additions", unknownWhen: "e.additions IS NULL"),
             Attribute("files.deletions", .number, "f.deletions", unknownWhen: "e.deletions IS NULL"),
         ])

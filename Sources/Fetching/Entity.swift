@@ -14,8 +14,14 @@ package struct Attribute: Sendable {
     let order: [SQL]
     /// Holds for the rows whose source did not supply it.
     let unknownWhen: SQL?
+    /// For a text that many rows share: the column that refers to it, and the query for the ids of all such texts.
+    let shared: (reference: SQL, ids: SQL)?
 
-    package init(_ keyPath: String, _ kind: Kind, _ sql: SQL, order: [SQL]? = nil, unknownWhen: SQL? = nil) {
+    package init(
+        _ keyPath: String, _ kind: Kind, _ sql: SQL, order: [SQL]? = nil, unknownWhen: SQL? = nil,
+        shared: (reference: SQL, ids: SQL)? = nil
+    ) {
+        self.shared = shared
         self.keyPath = keyPath
         self.kind = kind
         self.sql = sql

@@ -125,7 +125,8 @@ struct PredicateCompiler {
             sql = "matches(\(left), \(value), \(folding.contains(.letterCase)))"
         default: sql = "\(left) \(SQL(stringLiteral: test.rawValue)) \(value)"
         }
-        return "coalesce(\(sql), 0)"
+        guard let (reference, ids) = attribute.shared, right.keyPath == nil else { return "coalesce(\(sql), 0)" }
+        return "coalesce(\(reference) IN (\(ids) WHERE \(sql)), 0)"
     }
 
     /// A typed date is a span: a day is equal to each of its seconds, and "after" it means after its end.

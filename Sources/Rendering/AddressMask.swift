@@ -8,7 +8,7 @@ extension String {
         let masked = TextBuffer()
         var (copied, searched) = (0, 0)
         while let at = text.position(of: .ascii("@"), from: searched) {
-            if let url = (searched..<at).first(where: { text[$0] == .ascii(":") && text.has("://", at: $0) }) {
+            if let url = Links.endOfScheme(in: text[searched..<at]) {
                 searched = Links.url(in: text, at: url + 1).endIndex
                 continue
             }

@@ -40,15 +40,18 @@ package struct Links {
     }
 
     private func mayHaveLinks(_ text: ArraySlice<UInt8>) -> Bool {
-        if !hashes.isEmpty || (issuePrefix != nil && text.position(of: .ascii("#"), from: text.startIndex) != nil) {
-            return true
-        }
+        !hashes.isEmpty || (issuePrefix != nil && text.position(of: .ascii("#"), from: text.startIndex) != nil)
+            || Self.endOfScheme(in: text) != nil
+    }
+
+    /// Where the first `://` is.
+    static func endOfScheme(in text: ArraySlice<UInt8>) -> Int? {
         var start = text.startIndex
         while let colon = text.position(of: .ascii(":"), from: start) {
-            if text[padded: colon + 1] == .ascii("/") { return true }
+            if text.has("://", at: colon) { return colon }
             start = colon + 1
         }
-        return false
+        return nil
     }
 
     /// A link that a message's author chose gets no endorsement from the site.

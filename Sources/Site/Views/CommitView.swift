@@ -37,6 +37,9 @@ final class CommitView: TemplateContext {
     private lazy var links = Links(
         issuePrefix: outline.repository(of: index)?.issuePrefix,
         hashes: outline.mentions[index]?.mapValues { composer.root + $0 } ?? [:])
+    private lazy var people =
+        [outline.author(of: index), outline.person(summary.committerID)].compactMap { $0 }
+        + (outline.coauthors[index] ?? []).map { $0.person }
     private lazy var parts: (prose: String, trailers: [Message.Trailer]) = {
         let message = Message(self.message ?? "")
         return usesMarkdown ? message.proseAndTrailers : (message.body, [])
@@ -68,13 +71,12 @@ final class CommitView: TemplateContext {
             !name.isEmpty && value.last == .ascii(">")
             && value[name.endIndex...].trimmed.dropFirst().allSatisfy { !$0.isWhitespace }
             && value[name.endIndex...].contains(.ascii("@")) && !value[name.endIndex...].contains(.ascii("/"))
-        let people =
-            [outline.author(of: index), outline.person(summary.committerID)]
-            + (outline.coauthors[index] ?? []).map { $0.person }
-        let address = people.first { isPerson && $0?.record.name == name.text }??.path
-        let text = composer.planner.shown(isPerson && !composer.planner.options.showsEmails ? name.text : trailer.value)
+        let personName = isPerson ? name.text : nil
+        let address = people.first { $0.record.name == personName }?.path
+        let text = composer.planner.shown((composer.planner.options.showsEmails ? nil : personName) ?? trailer.value)
         return TrailerView(
-            key: trailer.key, html: MessageHTML.line(text, links: links, rest: address.map { composer.root + $0 }))
+            key: trailer.key,
+            html: MessageHTML.line(text, links: links, rest: address.map { String(joining: composer.root, $0) }))
     }
 
     private var committer: Committer? {
