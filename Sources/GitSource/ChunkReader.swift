@@ -22,7 +22,9 @@ final class ChunkReader {
     func finish() throws { try saving.take()?.value() }
 
     func read(_ hashes: [CommitHash]) throws {
-        var output = DiffTreeOutput(try clone.git.run(command + DiffTreeOutput.arguments, input: hashes.asLines))
+        let process = try clone.git.start(command + DiffTreeOutput.arguments, input: hashes.asLines)
+        var output = DiffTreeOutput(try process.output.readToEnd(expecting: 2000 * hashes.count)[...])
+        try Git.check(process.wait(), of: command[0])
         var expected = hashes[...]
         while !expected.isEmpty {
             var (commits, changes): ([Commit], [RawChange]) = ([], [])

@@ -39,9 +39,9 @@ package struct Git: Sendable {
             variables: [
                 "GIT_INDEX_FILE": gitDirectory + "/commitreport-no-index", "GIT_ATTR_NOSYSTEM": "1", "GIT_FLUSH": "0",
                 "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_OPTIONAL_LOCKS": "0",
-                // Without these, glibc gives each large blob fresh pages and returns them at once.
+                // Without these, glibc gives each large blob fresh small pages and returns them at once.
                 "MALLOC_MMAP_THRESHOLD_": "32000000", "MALLOC_TRIM_THRESHOLD_": "64000000",
-                "MALLOC_TOP_PAD_": "1000000",
+                "MALLOC_TOP_PAD_": "4000000", "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
             ])
     }
 

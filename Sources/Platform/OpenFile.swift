@@ -70,8 +70,10 @@ package final class OpenFile: Sendable {
         }
     }
 
-    package func readToEnd() throws -> [UInt8] {
+    /// Room that is expected but not needed costs nothing, while growing copies all that was read.
+    package func readToEnd(expecting size: Int = 0) throws -> [UInt8] {
         var bytes: [UInt8] = []
+        bytes.reserveCapacity(size)
         try forEachBlock { bytes += $0 }
         return bytes
     }
