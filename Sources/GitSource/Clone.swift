@@ -97,7 +97,7 @@ package struct Clone: Sendable {
             return
         }
         // A filter that left nothing out, or whose gaps were fetched since, makes a clone like any other.
-        let listing = try git.lines(["rev-list", "--objects", "--quiet", "--missing=print", "--all"])
+        let listing = try git.run(["rev-list", "--objects", "--quiet", "--missing=print", "--all"]).lines
         guard listing.contains(where: { $0.first == .ascii("?") }) else { return }
         omission = settings.contains { $0.key.hasSuffix("filter") && $0.value.contains("tree:") } ? .trees : .blobs
     }

@@ -76,11 +76,6 @@ package struct Git: Sendable {
         return output
     }
 
-    /// The lines that a command prints when given `input` lines.
-    func lines(_ arguments: [String], input: [String] = []) throws -> [ArraySlice<UInt8>] {
-        try run(arguments, input: input.flatMap { $0.utf8 + [.newline] }).lines.filter { !$0.isEmpty }
-    }
-
     static func check(_ ending: Subprocess.Ending, of command: String) throws {
         guard ending.succeeded else { throw failure(of: command, ending.errorLines) }
     }
