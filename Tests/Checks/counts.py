@@ -39,7 +39,9 @@ def changes_by_git(clone: Path) -> dict[str, list[Change]]:
 
 def differences(clone: Path, output: Path) -> list[str]:
     changes = changes_by_git(clone)
-    log = git(clone, "log", "--date=format-local:%Y-%m-%d %H:%M:%S", "--format=%H%x00%aN%x00%aE%x00%cd")
+    # Where nothing is checked out, commitreport reads the tip's mailmap, which git does only in a bare clone.
+    mailmap = [] if (clone / ".mailmap").exists() else ["-c", "mailmap.blob=HEAD:.mailmap"]
+    log = git(clone, *mailmap, "log", "--date=format-local:%Y-%m-%d %H:%M:%S", "--format=%H%x00%aN%x00%aE%x00%cd")
     expected = {}
     for sha, name, email, date in (line.split("\0") for line in log.split("\n") if line):
         lines = [
@@ -48,7 +50,8 @@ def differences(clone: Path, output: Path) -> list[str]:
         ]
         expected[sha] = [composed(name), composed(email), date, str(len(changes[sha])), *lines]
     people: Counter[str] = Counter()
-    for count, name in (line.split("\t", 1) for line in git(clone, "shortlog", "-sn", "HEAD").split("\n") if line):
+    shortlog = git(clone, *mailmap, "shortlog", "-sn", "HEAD")
+    for count, name in (line.split("\t", 1) for line in shortlog.split("\n") if line):
         people[composed(name)] += int(count)
 
     csv.field_size_limit(sys.maxsize)
