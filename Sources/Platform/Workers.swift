@@ -6,10 +6,14 @@ package final class Background<Value: Sendable>: Sendable {
     private let finished = NSCondition()
     /// Guarded by `finished`.
     private nonisolated(unsafe) var outcome: Result<Value, any Error>?
+    /// Belongs to the thread once that has started.
+    private nonisolated(unsafe) var work: (@Sendable () throws -> Value)?
 
     package init(_ work: @escaping @Sendable () throws -> Value) {
+        self.work = work
         let thread = Thread { [self] in
-            let result = Result(catching: work)
+            // What the work holds must be let go first. A store that outlived the run would not be closed.
+            let result = self.work.take().map { Result(catching: $0) }
             finished.lock()
             outcome = result
             finished.broadcast()
