@@ -62,9 +62,11 @@ package struct Day: Hashable, Comparable, Strideable, Sendable, CustomStringConv
         let (year, month, day) = parts
         guard (1000...9999).contains(year) else { return "\(day) \(Self.monthAbbreviations[month - 1]) \(year)" }
         return String(unsafeUninitializedCapacity: 11) { text in
-            let (start, names): (Int, StaticString) = (day < 10 ? 1 : 2, "JanFebMarAprMayJunJulAugSepOctNovDec")
+            let start = day < 10 ? 1 : 2
             Self.write(day, to: text.extracting(..<start))
-            for index in 0..<3 { text[start + 1 + index] = names.utf8Start[3 * (month - 1) + index] }
+            for (index, letter) in Self.monthAbbreviations[month - 1].utf8.enumerated() {
+                text[start + 1 + index] = letter
+            }
             Self.write(year, to: text.extracting(start + 5..<start + 9))
             (text[start], text[start + 4]) = (.space, .space)
             return start + 9

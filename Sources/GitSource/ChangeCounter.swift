@@ -83,8 +83,8 @@ struct ChangeCounter {
         return (steps, wanted)
     }
 
-    /// For very large blobs. It counts the lines of a patch, since
-    /// `--numstat` obeys a clone's own attributes and `--text` does not.
+    /// For very large blobs. It counts the lines of a patch, since `--numstat` obeys a clone's own attributes and
+    /// `--text` does not.
     private func askGit(about change: RawChange, old: ObjectReader.Object, new: ObjectReader.Object) throws
         -> LineCounts
     {

@@ -21,7 +21,7 @@ struct ChunkQueue {
         guard !isCancelled else { return nil }
         while !list.isFinished, rest.isEmpty || dealtCount > 0 {
             try list.read(untilHolding: dealtCount == 0 ? Self.headStart : .max)
-            rest += try unread(Array(list.commits))
+            rest += try unread(list.commits)
             list.commits = []
         }
         let (smallest, largest) = (max(300, dealtCount / (12 * jobs)), min(max(26000 / jobs, 2000), 13000))

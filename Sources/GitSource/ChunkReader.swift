@@ -22,9 +22,9 @@ final class ChunkReader {
     func finish() throws { try saving.take()?.value() }
 
     func read(_ hashes: [CommitHash]) throws {
-        let process = try clone.git.start(command + DiffTreeOutput.arguments, input: hashes.asLines)
-        var output = DiffTreeOutput(try process.output.readToEnd(expecting: 2000 * hashes.count)[...])
-        try Git.check(process.wait(), of: command[0])
+        var output = DiffTreeOutput(
+            try clone.git.run(command + DiffTreeOutput.arguments, input: hashes.asLines, expecting: 2000 * hashes.count)
+        )
         var expected = hashes[...]
         while !expected.isEmpty {
             var (commits, changes): ([Commit], [RawChange]) = ([], [])

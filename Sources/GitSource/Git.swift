@@ -63,15 +63,15 @@ package struct Git: Sendable {
     }
 
     /// Runs a command that may fail.
-    func attempt(_ arguments: [String], input: [UInt8] = []) throws -> (
+    func attempt(_ arguments: [String], input: [UInt8] = [], expecting size: Int = 0) throws -> (
         output: ArraySlice<UInt8>, ending: Subprocess.Ending
     ) {
         let process = try start(arguments, input: input)
-        return (try process.output.readToEnd()[...], process.wait())
+        return (try process.output.readToEnd(expecting: size)[...], process.wait())
     }
 
-    func run(_ arguments: [String], input: [UInt8] = []) throws -> ArraySlice<UInt8> {
-        let (output, ending) = try attempt(arguments, input: input)
+    func run(_ arguments: [String], input: [UInt8] = [], expecting size: Int = 0) throws -> ArraySlice<UInt8> {
+        let (output, ending) = try attempt(arguments, input: input, expecting: size)
         try Self.check(ending, of: arguments[0])
         return output
     }

@@ -6,7 +6,7 @@ import Platform
 /// such as tags, lead to.
 final class RevisionList {
     /// What the tips contain, about newest first. The reader may take from it.
-    var commits: ArraySlice<CommitHash> = []
+    var commits: [CommitHash] = []
     private(set) var waypoints: [CommitHash: Waypoint] = [:]
     /// Commits of the branches that are still to come.
     private var awaited: Set<CommitHash>

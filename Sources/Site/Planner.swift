@@ -53,7 +53,7 @@ final class Planner: Sendable {
             let stack = [TemplateValue(FrameView(frame: frame, site: site)), TemplateValue(try context(composer))]
             // Triple braces are no way round escaping: only what we rendered ourselves is markup.
             try template.template.render(stack, to: output) { [showsEmails = options.showsEmails] text, _, output in
-                output.append(showsEmails ? text : text.maskingAddresses, escaping: .html)
+                output.append(Self.shown(text, withEmails: showsEmails), escaping: .html)
             }
         }
     }
@@ -80,7 +80,10 @@ final class Planner: Sendable {
     }
 
     /// A user's text as the site may show it.
-    func shown(_ text: String) -> String { options.showsEmails ? text : text.maskingAddresses }
+    func shown(_ text: String) -> String { Self.shown(text, withEmails: options.showsEmails) }
+
+    /// Static, since threads that write every value through the planner contend for its reference count.
+    private static func shown(_ text: String, withEmails: Bool) -> String { withEmails ? text : text.maskingAddresses }
 
     func assetPages() -> [Page] {
         templates.assets.map { name, text in file(name, inputs: Digest()) { $0.append(text) } }

@@ -39,7 +39,9 @@ import Testing
             }
             let visible =
                 sandbox.exists("Output")
-                ? try sandbox.files(in: "Output").filter { !("/" + $0.key).contains("/.") } : [:]
+                ? try sandbox.files(in: "Output").filter {
+                    !Files.name(of: $0.key).hasPrefix(".") && !$0.key.hasPrefix("site/.commitreport-draft-")
+                } : [:]
             #expect(visible.filter { clean[$0] != $1 }.map(\.key) == [], "half a file after \(moment) s")
             try expectRecovery()
         }

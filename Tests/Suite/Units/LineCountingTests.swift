@@ -36,7 +36,7 @@ import Testing
             }
             return (message: "Change \(number)", author: ada, files: changed)
         }
-        try expectSameCountsAsGit(for: commits, atLeast: 400)
+        try expectSameCountsAsGit(for: commits, atLeast: 401)
     }
 
     /// Past 512 edits git guesses, and in files of over 32,000 lines it also follows long runs of equal lines.
