@@ -5,7 +5,7 @@ import SQLite
 struct CommitGraph {
     struct Node {
         let hash: CommitHash
-        /// Zero for a waypoint.
+        /// Zero for a waypoint or a settled commit.
         var id = 0
         var digest = 0
         var time: Int?
@@ -14,12 +14,19 @@ struct CommitGraph {
         var messageSize: Int32 = 0
         var hourOfWeek: UInt8?
         var size = ChangeSize()
+        /// Above zero for a settled commit, which stands for an ancestry that the graph leaves out.
+        var settledDepth: Int32 = 0
 
         var isCommit: Bool { id != 0 }
     }
 
     /// The rows that a graph is made of, which can be read bit by bit as they are stored.
     struct Rows {
+        private static let columns: SQL = """
+            sha, parents, commit_time, id, digest, author_identity, committer_identity, message_size,
+            (author_time + author_offset * 60 + 3 * 86400) / 3600 % 168, file_count, additions, deletions
+            """
+
         private let repositoryID: Int
         private var lastID = 0
         fileprivate var nodes: [Node] = []
@@ -38,21 +45,41 @@ struct CommitGraph {
                 nodes.reserveCapacity(count * 5 / 4)
                 parentHashes.reserveCapacity(count * 2)
             }
-            try connection.forEachRow(
-                """
-                SELECT sha, parents, commit_time, id, digest, author_identity, committer_identity, message_size,
-                    (author_time + author_offset * 60 + 3 * 86400) / 3600 % 168, file_count, additions, deletions
-                \(own) AND id <= \(limit)
-                """
-            ) { row in
-                var node = try node(in: row)
-                (node.id, node.digest) = (row.int(), row.int())
-                (node.authorIdentity, node.committerIdentity) = (Int32(clamping: row.int()), Int32(clamping: row.int()))
-                node.messageSize = Int32(clamping: row.int())
-                (node.hourOfWeek, node.size) = (row.optionalInt().map(UInt8.init(clamping:)), row.changeSize())
-                nodes.append(node)
-                lastID = max(lastID, node.id)
+            try connection.forEachRow("SELECT \(Self.columns) \(own) AND id <= \(limit)") { try addCommit(in: $0) }
+        }
+
+        /// Adds what `tips` lead to, up to and including settled commits. Returns false if one is not stored.
+        fileprivate mutating func addCommits(from tips: [CommitHash], settledDepth: SQL, in connection: Connection)
+            throws -> Bool
+        {
+            var (pending, seen): ([CommitHash], Set<CommitHash>) = (tips, [])
+            while let hash = pending.popLast() {
+                guard seen.insert(hash).inserted else { continue }
+                let (nodeCount, parentCount) = (nodes.count, parentHashes.count)
+                try connection.forEachRow(
+                    """
+                    SELECT \(settledDepth), \(Self.columns) FROM commits c
+                    WHERE repository_id = \(repositoryID) AND sha = \(hash)
+                    """
+                ) { row in
+                    guard let depth = row.optionalInt() else { return try addCommit(in: row) }
+                    nodes.append(Node(hash: hash, settledDepth: Int32(clamping: depth)))
+                    parentStarts.append(Int32(parentCount))
+                }
+                guard nodes.count > nodeCount else { return false }
+                pending += parentHashes[parentCount...]
             }
+            return true
+        }
+
+        private mutating func addCommit(in row: Statement) throws {
+            var node = try node(in: row)
+            (node.id, node.digest) = (row.int(), row.int())
+            (node.authorIdentity, node.committerIdentity) = (Int32(clamping: row.int()), Int32(clamping: row.int()))
+            node.messageSize = Int32(clamping: row.int())
+            (node.hourOfWeek, node.size) = (row.optionalInt().map(UInt8.init(clamping:)), row.changeSize())
+            nodes.append(node)
+            lastID = max(lastID, node.id)
         }
 
         fileprivate mutating func addWaypoints(in connection: Connection) throws {
@@ -85,6 +112,22 @@ struct CommitGraph {
     init(completing rows: consuming Rows, upTo lastID: Int = .max, in connection: Connection) throws {
         try rows.addCommits(upTo: lastID, in: connection)
         try rows.addWaypoints(in: connection)
+        self.init(rows)
+    }
+
+    /// Only what lies between `tips` and the settled commits: those `c` for which `settledDepth` is not null.
+    /// Nil if history is cut off before it gets there, or if it lacks one of `formerTips`, as after a rewrite.
+    init?(
+        repositoryID: Int, from tips: [CommitHash], formerly formerTips: [CommitHash], settledDepth: SQL,
+        in connection: Connection
+    ) throws {
+        var rows = Rows(repositoryID: repositoryID)
+        guard try rows.addCommits(from: tips, settledDepth: settledDepth, in: connection) else { return nil }
+        self.init(rows)
+        guard formerTips.allSatisfy({ node($0) != nil }) else { return nil }
+    }
+
+    private init(_ rows: consuming Rows) {
         (nodes, parentStarts) = (rows.nodes, rows.parentStarts)
         slots = Array(repeating: -1, count: 2 << (Int.bitWidth - nodes.count.leadingZeroBitCount))
         // A commit comes before a waypoint of the same hash, and wins.
@@ -108,7 +151,9 @@ struct CommitGraph {
 
     /// Whether the history is cut off behind this commit.
     func lacksParent(_ node: Int) -> Bool {
-        parentPositions(of: node).contains { parentNodes[$0] < 0 || !nodes[Int(parentNodes[$0])].isCommit }
+        parentNodes[parentPositions(of: node)].contains {
+            $0 < 0 || (!nodes[Int($0)].isCommit && nodes[Int($0)].settledDepth == 0)
+        }
     }
 
     /// Visits `starts` and their ancestors, going on behind each node for which `enter` returns true.
@@ -147,7 +192,7 @@ struct CommitGraph {
                     waiting = waiting || depths[parent] == unseen
                     deepest = max(deepest, depths[parent])
                 }
-                if !waiting { depths[pending.removeLast()] = deepest + 1 }
+                if !waiting { depths[pending.removeLast()] = max(deepest + 1, nodes[node].settledDepth) }
             }
         }
         return depths
@@ -174,35 +219,5 @@ struct CommitGraph {
         var slot = hash.leadingBits & (slots.count - 1)
         while slots[slot] >= 0, nodes[Int(slots[slot])].hash != hash { slot = (slot + 1) & (slots.count - 1) }
         return slot
-    }
-}
-
-/// How much a commit changed. Each number is nil where it is unknown. Packed, since every commit in memory has one.
-package struct ChangeSize: Sendable {
-    private var (files, added, deleted): (Int32, Int32, Int32) = (-1, -1, -1)
-
-    init() {}
-
-    init(fileCount: Int?, additions: Int?, deletions: Int?) {
-        (files, added, deleted) = (
-            Int32(clamping: fileCount ?? -1), Int32(clamping: additions ?? -1), Int32(clamping: deletions ?? -1)
-        )
-    }
-
-    package var fileCount: Int? { files < 0 ? nil : Int(files) }
-    package var additions: Int? { added < 0 ? nil : Int(added) }
-    package var deletions: Int? { deleted < 0 ? nil : Int(deleted) }
-
-    func subtracting(_ part: ChangeSize) -> ChangeSize {
-        ChangeSize(
-            fileCount: fileCount.map { $0 - (part.fileCount ?? 0) },
-            additions: additions.map { $0 - (part.additions ?? 0) },
-            deletions: deletions.map { $0 - (part.deletions ?? 0) })
-    }
-}
-
-extension Statement {
-    func changeSize() -> ChangeSize {
-        ChangeSize(fileCount: optionalInt(), additions: optionalInt(), deletions: optionalInt())
     }
 }

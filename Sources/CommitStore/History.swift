@@ -57,7 +57,8 @@ struct History {
         (try connection.int("SELECT seq FROM sqlite_sequence WHERE name = \(table)") ?? 0) + 1
     }
 
-    func record(_ outcomes: [SyncOutcome]) throws {
+    /// Returns the transaction's token.
+    @discardableResult func record(_ outcomes: [SyncOutcome]) throws -> Int {
         try connection.run("INSERT INTO history VALUES (NULL, unixepoch())")
         let token = connection.lastInsertedID
         let insertRemoval = try connection.prepare("INSERT OR IGNORE INTO removal VALUES (?, ?)")
@@ -70,6 +71,20 @@ struct History {
             for hash in outcome.removed { try insertRemoval.run(token, hash) }
         }
         try prune(before: token - Self.keptTransactions + 1)
+        return token
+    }
+
+    /// Notes the entries that a transaction added or changed, and those whose messages may name an added one.
+    func log(added: [Int], changed: [Int], as token: Int) throws {
+        try connection.run(
+            """
+            INSERT OR IGNORE INTO touch SELECT \(token), value, 1 FROM \(.table(of: added))
+            UNION ALL SELECT \(token), value, 0 FROM \(.table(of: changed))
+            UNION ALL SELECT \(token), e.commit_id, 0 FROM \(.table(of: added)) batch
+                CROSS JOIN commits c ON c.id = batch.value
+                CROSS JOIN mention m ON m.word BETWEEN substr(c.sha, 1, \(Message.shortestMention)) AND c.sha
+                CROSS JOIN entry e ON e.commit_id = m.commit_id AND e.repository_id = c.repository_id
+            """)
     }
 
     private func prune(before wanted: Int) throws {

@@ -66,7 +66,8 @@ package final class Importer: SyncTarget {
 
     package func expect(_ count: Int) {
         preloading.update { [store, graph] started in
-            guard count > 0, started == nil else { return }
+            // A later sync seldom needs the whole graph.
+            guard count > 0, previous.tips.isEmpty, started == nil else { return }
             started = Background {
                 try store.connection.use { connection in
                     try connection.transaction(writing: false) { try graph.catchUp(in: connection) }

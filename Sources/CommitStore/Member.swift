@@ -4,7 +4,18 @@ import SQLite
 
 /// A repository as one scope sees it: which commits are listed, by whom, and in which release.
 final class Member {
+    /// What is known of a member before its commits are read.
+    struct Seat {
+        let repository: StoredRepository
+        let name: String
+        /// Its place among the members, by name.
+        let rank: Int
+        let state: SourceState
+        let tips: [CommitHash]
+    }
+
     let repository: StoredRepository
+    let rank: Int
     let graph: CommitGraph
     let depths: [Int32]
     /// The nodes that are reachable and not hidden.
@@ -17,30 +28,37 @@ final class Member {
     private var excluded: [Int: ChangeSize] = [:]
     private let releases: Releases
 
+    /// Of the whole history.
+    convenience init(_ seat: Seat, graph: CommitGraph, scope: Scope, people: People) throws {
+        let isReachable = graph.reachable(from: seat.tips)
+        let tags = try seat.repository.tags().filter {
+            seat.state.knowsAncestryOfTags || graph.node($1).map { isReachable[$0] } == true
+        }
+        try self.init(
+            seat, graph: graph, isReachable: isReachable, tags: Releases.choose(from: tags, by: scope.releaseTags),
+            after: [], scope: scope, people: people)
+    }
+
+    /// Of the commits in `graph`, and the release tags that come `after` those already derived.
     init(
-        _ repository: StoredRepository, named name: String, in state: SourceState, scope: Scope,
-        graph loaded: CommitGraph?, people: People
-    )
-        throws
-    {
+        _ seat: Seat, graph: CommitGraph, isReachable: [Bool], tags: [String: CommitHash],
+        after earlier: [Releases.Release], scope: Scope, people: People
+    ) throws {
+        (repository, name, rank, self.graph) = (seat.repository, seat.name, seat.rank, graph)
         let connection = repository.connection
-        self.repository = repository
-        self.name = name
         nameDigest = Digest(
             of: [name, repository.identity.publicKey, repository.identity.forge?.commitPrefix ?? ""]
                 + scope.excludedPaths)
-        graph = try loaded ?? CommitGraph(repositoryID: repository.id, upTo: repository.publishedID, in: connection)
         depths = graph.depths()
-        aliases = try people.aliases(in: repository, mailmap: Mailmap(state.mailmap, scope.mailmap))
-        credits = people.credits
-
-        let graph = graph
-        let isReachable = graph.reachable(
-            from: state.tips.values.flatMap { $0 } + (scope.extraTips[repository.identity.key] ?? []))
-        let tags = try repository.tags().filter {
-            state.knowsAncestryOfTags || graph.node($1).map { isReachable[$0] } == true
+        releases = Releases(tags: tags, after: earlier, graph: graph, depths: depths)
+        aliases = try people.aliases(in: repository, mailmap: Mailmap(seat.state.mailmap, scope.mailmap))
+        let commits = CommitSet(graph.nodes.lazy.filter(\.isCommit).map(\.id))
+        var credits: [Int: [Int32]] = [:]
+        try connection.forEachRow("SELECT commit_id, identity_id FROM credit WHERE commit_id \(commits.condition)") {
+            credits[$0.int(), default: []].append(Int32(clamping: $0.int()))
         }
-        releases = Releases(tags: tags, patterns: scope.releaseTags, graph: graph, depths: depths)
+        self.credits = credits
+
         let hiddenIDs = try ids(ofHashes: scope.hidden.hashes)
         for (index, node) in graph.nodes.enumerated() where isReachable[index] && node.isCommit {
             guard let author = aliases[node.authorIdentity] else {
@@ -49,7 +67,7 @@ final class Member {
             isPartial = isPartial || graph.lacksParent(index)
             if !author.isHidden, !hiddenIDs.contains(node.id) { listed.append(index) }
         }
-        try exclude(scope.excludedPaths)
+        try exclude(scope.excludedPaths, from: commits)
     }
 
     func author(of node: Int) -> Person { aliases[graph.nodes[node].authorIdentity]?.person ?? Person(name: "") }
@@ -93,23 +111,19 @@ final class Member {
         return digest
     }
 
-    /// Saves the members and their releases, and returns a digest of them.
-    static func save(_ members: [Member], in connection: Connection) throws -> Digest {
-        var digest = Digest()
-        for member in members {
-            let firstDate = member.listed.lazy.compactMap { member.graph.nodes[$0].time }.min()
-            try connection.run(
-                """
-                INSERT INTO member VALUES (\(member.repository.id), \(member.name),
-                    \(member.repository.identity.forge?.commitPrefix), \(member.listed.count), \(firstDate),
-                    \(member.isPartial))
-                """)
-            digest.add(member.nameDigest.value)
-            digest.add(member.isPartial)
-            digest.add(try member.releases.save(for: member.repository).value)
-        }
-        try connection.run("DELETE FROM release WHERE repository_id NOT IN (SELECT repository_id FROM member)")
-        return digest
+    /// Saves the releases, and adds `nodes` to the member's totals.
+    func save(adding nodes: some Collection<Int>) throws {
+        var digest = nameDigest
+        digest.add(isPartial)
+        digest.add(try releases.save(for: repository).value)
+        let firstDate = nodes.lazy.compactMap { self.graph.nodes[$0].time }.min()
+        try repository.connection.run(
+            """
+            INSERT INTO member VALUES (\(repository.id), \(name), \(repository.identity.forge?.commitPrefix),
+                \(nodes.count), \(firstDate), \(isPartial), \(digest.value))
+            ON CONFLICT DO UPDATE SET commit_count = commit_count + excluded.commit_count, digest = excluded.digest,
+                first_date = coalesce(min(first_date, excluded.first_date), first_date, excluded.first_date)
+            """)
     }
 
     private func ids(ofHashes prefixes: [String]) throws -> Set<Int> {
@@ -121,19 +135,19 @@ final class Member {
             })
     }
 
-    private func exclude(_ globs: [String]) throws {
+    private func exclude(_ globs: [String], from commits: CommitSet) throws {
         guard !globs.isEmpty else { return }
         let tests = globs.flatMap(Wildcard.patterns(forPath:)).map { "wildcard(fold(path, 0), \($0.folded()))" as SQL }
         try repository.connection.run(
             """
-            INSERT INTO excluded_path SELECT id FROM path
-            WHERE repository_id = \(repository.id) AND 1 IN (\(tests.joined(by: ", ")))
+            INSERT OR IGNORE INTO excluded_path SELECT id FROM path
+            WHERE id IN (SELECT path_id FROM file_change WHERE commit_id \(commits.condition))
+            AND +repository_id = \(repository.id) AND 1 IN (\(tests.joined(by: ", ")))
             """)
         excluded = try repository.connection.dictionary(
             """
-            SELECT c.id, count(*), sum(f.additions), sum(f.deletions)
-            FROM commits c JOIN file_change f ON f.commit_id = c.id
-            WHERE c.repository_id = \(repository.id) AND f.path_id IN excluded_path GROUP BY c.id
+            SELECT commit_id, count(*), sum(additions), sum(deletions) FROM file_change
+            WHERE commit_id \(commits.condition) AND path_id IN excluded_path GROUP BY commit_id
             """
         ) { ($0.int(), $0.changeSize()) }
     }

@@ -15,12 +15,24 @@ final class Person {
 
     init(name: String) { self.name = name }
 
-    /// Call it oldest commit first.
+    /// Continues from a row of `author`.
+    fileprivate init(_ record: AuthorRecord) {
+        (name, id, coauthoredCount, commitCount) = (
+            record.name, Int(record.id), record.coauthoredCount, record.commitCount
+        )
+        (additions, deletions, firstDate, lastDate) = (
+            record.additions, record.deletions, record.firstDate, record.lastDate
+        )
+    }
+
+    var isListed: Bool { commitCount + coauthoredCount > 0 }
+
     func count(_ size: ChangeSize, at time: Int?) {
         commitCount += 1
         additions = size.additions.flatMap { additions?.advanced(by: $0) }
         deletions = size.deletions.flatMap { deletions?.advanced(by: $0) }
-        (firstDate, lastDate) = (firstDate ?? time, time ?? lastDate)
+        guard let time else { return }
+        (firstDate, lastDate) = (min(firstDate ?? time, time), max(lastDate ?? time, time))
     }
 
     fileprivate var digest: Int {
@@ -40,33 +52,41 @@ struct Alias {
     let digest: Int
 }
 
-/// Everyone in a scope.
+/// Everyone in a scope, or everyone that some commits name.
 final class People {
+    private let connection: Connection
     private let hiddenNames: Set<String>
+    /// Nil for everyone.
+    private let identities: [Int]?
     private var byName: [String: Person] = [:]
     private var aliases: [(identityID: Int, alias: Alias)] = []
-    private var leftOver: [Int] = []
 
-    /// By commit, the identities that its message credits.
-    private(set) var credits: [Int: [Int32]] = [:]
-
-    init(hiding names: [String], in connection: Connection) throws {
+    /// Starts everyone from nothing. With `commits`, it takes only the people that they name, with their stored totals.
+    init(hiding names: [String], continuingWith commits: CommitSet? = nil, in connection: Connection) throws {
+        self.connection = connection
         // A name copied from a web page may have no-break spaces.
         hiddenNames = Set(
             names.flatMap { [$0, $0.replacing("\u{A0}", with: " ")] }.map { $0.trimmed.folded(.letterCase) })
-        try connection.forEachRow("SELECT commit_id, identity_id FROM credit") {
-            credits[$0.int(), default: []].append(Int32(clamping: $0.int()))
+        identities = try commits.map { commits in
+            try connection.rows(
+                """
+                SELECT author_identity FROM commits WHERE id \(commits.condition)
+                UNION SELECT committer_identity FROM commits WHERE id \(commits.condition)
+                UNION SELECT identity_id FROM credit WHERE commit_id \(commits.condition)
+                UNION SELECT id FROM identity WHERE id NOT IN (SELECT identity_id FROM alias)
+                """
+            ) { $0.int() }
         }
     }
 
     func aliases(in repository: StoredRepository, mailmap: Mailmap) throws -> IDTable<Alias> {
-        let rows = try repository.connection.rows(
-            "SELECT id, name, email FROM identity WHERE repository_id = \(repository.id)"
+        let rows = try connection.rows(
+            "SELECT id, name, email FROM identity WHERE repository_id = \(repository.id) AND \(isTaken("id"))"
         ) {
             row in
             let (id, raw) = (row.int(), Identity(name: row.text(), email: row.text()))
             let mapped = mailmap.map(raw)
-            let person = byName[mapped.name] ?? Person(name: mapped.name)
+            let person = try byName[mapped.name] ?? person(named: mapped.name)
             byName[mapped.name] = person
             // The raw name counts too, so that a new mailmap line cannot bring a hidden person back.
             let isHidden =
@@ -83,9 +103,18 @@ final class People {
         return IDTable(rows)
     }
 
+    /// Whether someone who gets their first row may have committed older entries, which must then point to it.
+    func hasKnownNewcomer() throws -> Bool {
+        let newcomers = Set(byName.values.filter { $0.id == 0 && $0.isListed }.map(\.name))
+        return try !newcomers.isEmpty
+            && !newcomers.isDisjoint(
+                with: connection.rows("SELECT name FROM alias WHERE name IS NOT NULL") { $0.text() })
+    }
+
     /// Writes the rows that differ, and gives each person their id.
-    func save(in connection: Connection) throws {
-        var stored = try connection.dictionary("SELECT name, id, digest FROM author") {
+    func save() throws {
+        let known: SQL = identities == nil ? "1" : "id IN (SELECT value FROM \(.table(of: byName.values.map(\.id))))"
+        let stored = try connection.dictionary("SELECT name, id, digest FROM author WHERE \(known)") {
             ($0.text(), (id: $0.int(), digest: $0.int()))
         }
         let upsert = try connection.prepare(
@@ -94,8 +123,8 @@ final class People {
             ON CONFLICT (name) DO UPDATE SET is_bot = ?4, commit_count = ?5, coauthored_count = ?6, additions = ?7,
                 deletions = ?8, first_date = ?9, last_date = ?10, updated_at = unixepoch(), digest = ?11
             """)
-        for person in byName.values where person.commitCount + person.coauthoredCount > 0 {
-            let (old, digest) = (stored.removeValue(forKey: person.name), person.digest)
+        for person in byName.values where person.isListed {
+            let (old, digest) = (stored[person.name], person.digest)
             if old?.digest != digest {
                 try upsert.run(
                     person.name, person.name.lowercased(), person.name.folded(.all), Identity.isBot(name: person.name),
@@ -104,9 +133,9 @@ final class People {
             }
             person.id = old?.id ?? connection.lastInsertedID
         }
-        leftOver = stored.values.map(\.id)
 
-        let digests = try connection.dictionary("SELECT identity_id, digest FROM alias") { ($0.int(), $0.int()) }
+        let digests = try connection.dictionary("SELECT identity_id, digest FROM alias WHERE \(isTaken("identity_id"))")
+        { ($0.int(), $0.int()) }
         let replace = try connection.prepare("INSERT OR REPLACE INTO alias VALUES (?, ?, ?, ?)")
         for (id, alias) in aliases where digests[id] != alias.digest {
             let isHidden = alias.isHidden
@@ -115,7 +144,17 @@ final class People {
     }
 
     /// Deletes the people who have nothing left. The schema denies it while an entry still names them.
-    func deleteOthers(in connection: Connection) throws {
-        try connection.run("DELETE FROM author WHERE id IN (SELECT value FROM \(.table(of: leftOver)))")
+    func deleteOthers() throws {
+        let listed = byName.values.filter(\.isListed).map(\.id)
+        try connection.run("DELETE FROM author WHERE id NOT IN (SELECT value FROM \(.table(of: listed)))")
+    }
+
+    private func isTaken(_ identityID: SQL) -> SQL {
+        identities.map { "\(identityID) IN (SELECT value FROM \(.table(of: $0)))" } ?? "1"
+    }
+
+    private func person(named name: String) throws -> Person {
+        let stored = try identities == nil ? [] : AuthorRecord.all(where: "name = \(name)", in: connection)
+        return stored.first.map(Person.init) ?? Person(name: name)
     }
 }

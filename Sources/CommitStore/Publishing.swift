@@ -28,17 +28,20 @@ extension Store {
     /// attributes up to date. Returns an outcome for each repository that changed.
     @discardableResult package func publish(_ imports: [FinishedImport], for scope: Scope) throws -> [SyncOutcome] {
         try write { connection in
-            var graphs: [Int: CommitGraph] = [:]
+            var changes: [Int: Derivation.Change] = [:]
             let outcomes = try imports.compactMap { finished -> SyncOutcome? in
                 let publication = try Publication(finished, in: connection)
                 guard try publication.changesAnything() else { return nil }
-                let (outcome, graph) = try publication.run()
-                graphs[publication.repository.id] = graph
+                let (outcome, change) = try publication.run()
+                changes[publication.repository.id] = change
                 return outcome
             }
             guard !outcomes.isEmpty else { return [] }
-            try History(connection).record(outcomes)
-            try Derivation(scope, in: connection, graphs: graphs).run()
+            let token = try History(connection).record(outcomes)
+            let derivation = try Derivation(scope, changes: changes, in: connection)
+            if try !imports.allSatisfy({ $0.request.branch == scope.branch }) || !derivation.extend(as: token) {
+                try derivation.run()
+            }
             return outcomes
         }
     }
@@ -81,13 +84,17 @@ private struct Publication {
         "FROM commits WHERE id > \(repository.publishedID) AND +repository_id = \(repository.id)"
     }
 
-    func changesAnything() throws -> Bool {
-        guard let oldSelection, Set(oldSelection.tips.keys) == Set(state.tips.keys) else { return true }
-        return try tips != old.tips || state.tags != old.tags || !state.waypoints.isEmpty
-            || finished.identity != repository.identity
+    private var changesMoreThanReferences: Bool {
+        guard let oldSelection else { return true }
+        return !state.waypoints.isEmpty || finished.identity != repository.identity
             || (state.mailmap, state.hiddenList, state.knowsAncestryOfTags) != (
                 oldSelection.mailmap, oldSelection.hiddenList, oldSelection.knowsAncestryOfTags
             )
+    }
+
+    func changesAnything() throws -> Bool {
+        guard let oldSelection, Set(oldSelection.tips.keys) == Set(state.tips.keys) else { return true }
+        return try tips != old.tips || state.tags != old.tags || changesMoreThanReferences
             || !connection.exists(
                 "SELECT 1 FROM selection WHERE repository_id = \(repository.id) AND label = \(finished.request.branch.label)"
             )
@@ -102,7 +109,8 @@ private struct Publication {
         return old.tips[branch] ?? oldSelection?.tips.filter { isSame($0.key) }.flatMap(\.value) ?? []
     }
 
-    func run() throws -> (SyncOutcome, CommitGraph) {
+    func run() throws -> (SyncOutcome, Derivation.Change) {
+        if let growth = try growth() { return (try publish(tips, removed: []), .growth(growth)) }
         try save(state.waypoints)
         let graph = try CommitGraph(completing: finished.graph.take(in: connection), in: connection)
         var tips = tips
@@ -112,6 +120,23 @@ private struct Publication {
             }
         }
         let removed = try removeCommits(unreachableFrom: tips.values.flatMap { $0 }, in: graph)
+        return (try publish(tips, removed: removed), .other(graph))
+    }
+
+    /// Nil unless the imported commits alone show that every stored commit is still on a branch.
+    private func growth() throws -> Growth? {
+        guard let oldSelection, !changesMoreThanReferences, state.horizon == nil,
+            let graph = try CommitGraph(
+                repositoryID: repository.id, from: tips.values.flatMap { $0 }, formerly: old.tips.values.flatMap { $0 },
+                settledDepth: "CASE WHEN c.id <= \(repository.publishedID) THEN 1 END", in: connection),
+            try graph.nodes.count(where: \.isCommit) == connection.int("SELECT count(*) \(unpublished)")
+        else { return nil }
+        return Growth(
+            formerTips: oldSelection.tips.values.flatMap { $0 }, formerTags: old.tags,
+            formerLastID: repository.publishedID)
+    }
+
+    private func publish(_ tips: [String: [CommitHash]], removed: [CommitHash]) throws -> SyncOutcome {
         try saveReferences(tips)
 
         // The importer guessed the token, which is right unless another sync finished in between.
@@ -127,7 +152,7 @@ private struct Publication {
                 published_id = max(published_id, coalesce((SELECT max(id) FROM commits), 0))
             WHERE id = \(repository.id)
             """)
-        return (SyncOutcome(repository: identity, added: added, removed: removed), graph)
+        return SyncOutcome(repository: identity, added: added, removed: removed)
     }
 
     private func removeCommits(unreachableFrom tips: [CommitHash], in graph: CommitGraph) throws -> [CommitHash] {

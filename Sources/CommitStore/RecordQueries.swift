@@ -2,19 +2,6 @@ import Commits
 import Fetching
 import SQLite
 
-/// Some commits, and perhaps others between them, where reading those too is quicker than picking.
-package struct CommitSet: Sendable {
-    package let range: ClosedRange<Int>
-    fileprivate let condition: SQL
-
-    package init(_ ids: [Int]) {
-        range = (ids.min() ?? 0)...(ids.max() ?? 0)
-        condition =
-            ids.count * 4 < range.count
-            ? "IN (SELECT value FROM \(.table(of: ids)))" : "BETWEEN \(range.lowerBound) AND \(range.upperBound)"
-    }
-}
-
 extension Snapshot {
     package func summaries(of ids: [Int]) throws -> [CommitSummary] {
         var summaries: [CommitSummary] = []
@@ -73,20 +60,7 @@ extension Snapshot {
     }
 
     /// A to Z by lowercased name.
-    package func authors() throws -> [AuthorRecord] {
-        try rows(
-            """
-            SELECT id, name, lowercase_name, canonical_name, is_bot, commit_count, coauthored_count, additions,
-                deletions, first_date, last_date
-            FROM author ORDER BY lowercase_name, name
-            """
-        ) {
-            AuthorRecord(
-                id: $0.small(), name: $0.text(), lowercaseName: $0.text(), canonicalName: $0.text(), isBot: $0.flag(),
-                commitCount: $0.int(), coauthoredCount: $0.int(), additions: $0.optionalInt(),
-                deletions: $0.optionalInt(), firstDate: $0.optionalInt(), lastDate: $0.optionalInt())
-        }
-    }
+    package func authors() throws -> [AuthorRecord] { try connection.use { try AuthorRecord.all(in: $0) } }
 
     /// Each name that a hidden person goes by in commits, folded to one letter case.
     package func hiddenNames() throws -> Set<String> {
@@ -173,6 +147,23 @@ extension Snapshot {
     }
 }
 
+extension AuthorRecord {
+    static func all(where condition: SQL = "1", in connection: Connection) throws -> [AuthorRecord] {
+        try connection.rows(
+            """
+            SELECT id, name, lowercase_name, canonical_name, is_bot, commit_count, coauthored_count, additions,
+                deletions, first_date, last_date
+            FROM author WHERE \(condition) ORDER BY lowercase_name, name
+            """
+        ) {
+            AuthorRecord(
+                id: $0.small(), name: $0.text(), lowercaseName: $0.text(), canonicalName: $0.text(), isBot: $0.flag(),
+                commitCount: $0.int(), coauthoredCount: $0.int(), additions: $0.optionalInt(),
+                deletions: $0.optionalInt(), firstDate: $0.optionalInt(), lastDate: $0.optionalInt())
+        }
+    }
+}
+
 extension Statement {
-    fileprivate func small() -> Int32 { Int32(truncatingIfNeeded: int()) }
+    func small() -> Int32 { Int32(truncatingIfNeeded: int()) }
 }

@@ -3,7 +3,7 @@ import Commits
 /// The numbers of a listed commit: small enough to hold for a whole history.
 package struct CommitSummary: Sendable {
     package let id: Int
-    /// Changes whenever anything that can be shown of the commit does.
+    /// Changes whenever anything that can be shown of the commit does, apart from its ordinal.
     package let digest: Int
     package let date: Int?
     package let repositoryID: Int32

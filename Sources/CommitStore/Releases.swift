@@ -19,17 +19,34 @@ struct Releases {
     }
 
     /// Oldest first.
-    private var releases: [Release] = []
+    private var releases: [Release]
     private var positions: [Int32]
 
-    init(tags: [String: CommitHash], patterns: [String], graph: CommitGraph, depths: [Int32]) {
-        var chosen = tags.filter { name, _ in
-            patterns.isEmpty
-                ? Self.suffixLength(ofVersion: name) != nil : patterns.contains { fnmatch($0, name, 0) == 0 }
+    /// The tags that match `patterns`, or without any those that read as versions.
+    static func matching(_ tags: [String: CommitHash], _ patterns: [String]) -> [String: CommitHash] {
+        tags.filter { name, _ in
+            patterns.isEmpty ? suffixLength(ofVersion: name) != nil : patterns.contains { fnmatch($0, name, 0) == 0 }
         }
-        if patterns.isEmpty, chosen.isEmpty { chosen = tags }
+    }
+
+    /// The tags that are releases: all of them where there is neither a pattern nor a version.
+    static func choose(from tags: [String: CommitHash], by patterns: [String]) -> [String: CommitHash] {
+        let chosen = matching(tags, patterns)
+        return patterns.isEmpty && chosen.isEmpty ? tags : chosen
+    }
+
+    /// Oldest first.
+    static func stored(for repository: StoredRepository) throws -> [Release] {
+        try repository.connection.rows(
+            "SELECT name, date FROM release WHERE repository_id = \(repository.id) ORDER BY position"
+        ) { Release(name: $0.text(), date: $0.optionalInt()) }
+    }
+
+    /// `earlier` are releases that contain none of the graph's commits.
+    init(tags: [String: CommitHash], after earlier: [Release], graph: CommitGraph, depths: [Int32]) {
+        releases = earlier
         // Of the tags on one commit, v1.0.0 goes before both v1.0.0-rc1 and v1.
-        let ordered = chosen.compactMap { name, hash in
+        let ordered = tags.compactMap { name, hash in
             graph.node(hash).map { node in
                 let order = (
                     graph.nodes[node].time ?? .max, depths[node], Self.suffixLength(ofVersion: name) ?? .max,

@@ -6,7 +6,7 @@ enum Schema {
     private static let applicationID = 0x636D_7270
 
     /// A released migration is frozen: change the schema by appending another.
-    static let migrations = [sourceTables + derivedTables + historyTables]
+    static let migrations = [sourceTables + derivedTables + historyTables, nightlyTables]
 
     /// Refuses, without writing, a file that is not a store that this version can open. Returns its format version.
     static func version(of connection: Connection, latest: Int = migrations.count) throws -> Int {
@@ -264,6 +264,68 @@ enum Schema {
             sha TEXT NOT NULL,
             report INTEGER NOT NULL,
             PRIMARY KEY (cursor_id, sha)
+        ) WITHOUT ROWID;
+
+        """
+
+    /// What lets a run continue from the one before. All of it can be derived again.
+    private static let nightlyTables = """
+        UPDATE derivation SET fingerprint = NULL;
+        ALTER TABLE derivation ADD COLUMN entry_sum INTEGER NOT NULL DEFAULT 0;
+        -- Counts the whole passes, each of which may give people and releases other ids.
+        ALTER TABLE derivation ADD COLUMN pass INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE member ADD COLUMN digest INTEGER NOT NULL DEFAULT 0;
+        DROP INDEX entry_by_author;
+        CREATE INDEX entry_by_author ON entry (author_id, date);
+        CREATE INDEX mention_by_word ON mention (word);
+        -- The entries that each transaction since the last whole pass added, or made look different.
+        CREATE TABLE touch (
+            token INTEGER NOT NULL REFERENCES history ON DELETE CASCADE,
+            commit_id INTEGER NOT NULL,
+            is_new INTEGER NOT NULL,
+            PRIMARY KEY (token, commit_id)
+        ) WITHOUT ROWID;
+        -- The totals of one site, as of one transaction.
+        CREATE TABLE ledger (
+            id INTEGER PRIMARY KEY,
+            state INTEGER NOT NULL UNIQUE,
+            settings INTEGER NOT NULL,
+            frame INTEGER NOT NULL,
+            token INTEGER NOT NULL
+        );
+        CREATE TABLE total (
+            ledger_id INTEGER NOT NULL REFERENCES ledger ON DELETE CASCADE,
+            kind INTEGER NOT NULL,
+            owner INTEGER NOT NULL,
+            repository_id INTEGER NOT NULL,
+            period INTEGER NOT NULL,
+            commit_count INTEGER NOT NULL,
+            merge_count INTEGER NOT NULL,
+            uncounted INTEGER NOT NULL,
+            file_count INTEGER NOT NULL,
+            additions INTEGER NOT NULL,
+            deletions INTEGER NOT NULL,
+            first_date INTEGER,
+            last_date INTEGER,
+            author_count INTEGER NOT NULL,
+            day_count INTEGER NOT NULL,
+            newcomer_count INTEGER NOT NULL,
+            digest INTEGER NOT NULL,
+            PRIMARY KEY (ledger_id, kind, owner, repository_id, period)
+        ) WITHOUT ROWID;
+        CREATE TABLE place (
+            ledger_id INTEGER NOT NULL REFERENCES ledger ON DELETE CASCADE,
+            is_folder INTEGER NOT NULL,
+            -- For a file, the id of its path.
+            number INTEGER NOT NULL,
+            repository_id INTEGER NOT NULL,
+            path TEXT NOT NULL,
+            commit_count INTEGER NOT NULL,
+            additions INTEGER NOT NULL,
+            deletions INTEGER NOT NULL,
+            -- Each author's id and then their number of commits, apart by spaces.
+            authors TEXT NOT NULL,
+            PRIMARY KEY (ledger_id, is_folder, number)
         ) WITHOUT ROWID;
 
         """

@@ -104,6 +104,8 @@ package struct Message {
         return last.firstIndex(of: .ascii("!")).flatMap { number(in: last, from: $0 + 1) }
     }
 
+    package static let shortestMention = 7
+
     /// The distinct words that may be hashes of other commits, up to a thousand.
     package var mentions: [String] {
         var words: Set<String> = []
@@ -115,7 +117,7 @@ package struct Message {
                 continue
             }
             let end = bytes.skipping(from: index, while: \.isHexDigit)
-            if (7...64).contains(end - index), !bytes[padded: index - 1].isAlphanumeric,
+            if (Self.shortestMention...64).contains(end - index), !bytes[padded: index - 1].isAlphanumeric,
                 !bytes[padded: end].isAlphanumeric
             {
                 words.insert(bytes[index..<end].text.lowercased())

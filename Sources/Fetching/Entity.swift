@@ -124,6 +124,11 @@ package struct Entity: Sendable {
         self.sameness = sameness
     }
 
+    /// The terms of `ORDER BY` for the entity's own order.
+    package var usualOrder: SQL {
+        lastOrder.map { "\($0.sql) \($0.isDescending ? "DESC" : "" as SQL)" }.joined(by: ", ")
+    }
+
     package var keyPaths: [String] { (attributes + toMany.flatMap(\.attributes)).map(\.keyPath) }
 
     /// The attribute at a key path, in any letter case, and the to-many relationship that it lies behind.

@@ -56,9 +56,7 @@ package struct FetchPlan: Sendable {
     }
 
     /// Whether the sort comes to the entity's own order.
-    package var isInUsualOrder: Bool {
-        order == entity.lastOrder.map { "\($0.sql) \($0.isDescending ? "DESC" : "" as SQL)" }
-    }
+    package var isInUsualOrder: Bool { order.joined(by: ", ") == entity.usualOrder }
 
     /// Whether the predicate tests something that a source may not have supplied.
     package var needsSuppliedValues: Bool { !doubtful.isEmpty }

@@ -9,7 +9,7 @@ struct CommitPositions: Sendable {
 
     init(_ newestFirst: [Int]) {
         set = CommitSet(newestFirst)
-        ids = set.range
+        ids = (newestFirst.min() ?? 0)...(newestFirst.max() ?? 0)
         count = newestFirst.count
         positions = Array(repeating: -1, count: ids.count)
         for (position, id) in newestFirst.enumerated() { positions[id - ids.lowerBound] = Int32(position) }

@@ -77,6 +77,7 @@ final class Outline: Sendable {
         var digests = commits.map { commit -> Digest in
             var digest = Digest()
             digest.add(commit.digest)
+            digest.add(Int(commit.ordinal))
             digest.add(peopleByID[commit.committerID] != nil)
             return digest
         }

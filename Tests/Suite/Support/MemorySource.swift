@@ -32,8 +32,10 @@ struct MemorySource: CommitSource {
         return hash
     }
 
-    func history(of branch: String = "main") -> [Commit] {
-        var (pending, seen): (_, Set<CommitHash>) = (branches[branch].map { [$0] } ?? [], [])
+    func history(of branch: String = "main") -> [Commit] { history(from: branches[branch].map { [$0] } ?? []) }
+
+    private func history(from tips: [CommitHash]) -> [Commit] {
+        var (pending, seen): (_, Set<CommitHash>) = (tips, [])
         while let hash = pending.popLast() { if seen.insert(hash).inserted { pending += commits[hash]?.parents ?? [] } }
         return seen.sorted().compactMap { commits[$0] }
     }
@@ -45,14 +47,20 @@ struct MemorySource: CommitSource {
         var state = SourceState()
         state.tips = branches.filter { $0.key == branch }.mapValues { [$0] }
         (state.branchNames, state.tags, state.mailmap) = (Set(branches.keys), tags, mailmap)
+        state.waypoints = try target.unknown(history(from: Array(tags.values)).map(\.hash)).compactMap { hash in
+            commits[hash].map { Waypoint(hash: hash, parents: $0.parents, time: $0.committer.time) }
+        }
         return state
     }
 }
 
 extension Store {
     @discardableResult func sync(_ source: some CommitSource, scope: Scope? = nil) throws -> [SyncOutcome] {
-        let scope = scope ?? Scope([source.identity])
-        return try publish([importCommits(from: source, SyncRequest(branch: scope.branch))], for: scope)
+        try sync([source], scope: scope ?? Scope([source.identity]))
+    }
+
+    @discardableResult func sync(_ sources: [some CommitSource], scope: Scope) throws -> [SyncOutcome] {
+        try publish(sources.map { try importCommits(from: $0, SyncRequest(branch: scope.branch)) }, for: scope)
     }
 
     /// The values at `keyPaths` of each fetched commit, in section order.

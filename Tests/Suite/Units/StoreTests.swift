@@ -151,7 +151,7 @@ import Testing
         }
         #expect(try store.history().first?.token == .transaction(1))
         try store.complete(store.beginReport(key: "nightly"), holding: [])
-        try store.write { try History($0).record([outcome]) }
+        _ = try store.write { try History($0).record([outcome]) }
         #expect(try count("history") == History.keptTransactions)
     }
 

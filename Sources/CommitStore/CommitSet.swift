@@ -1,0 +1,14 @@
+import SQLite
+
+/// Some commits, and perhaps others between them, where reading those too is quicker than picking.
+package struct CommitSet: Sendable {
+    /// Follows a commit's id in SQL.
+    let condition: SQL
+
+    package init(_ ids: some Collection<Int>) {
+        let range = (ids.min() ?? 0)...(ids.max() ?? 0)
+        condition =
+            ids.count * 4 < range.count
+            ? "IN (SELECT value FROM \(.table(of: ids)))" : "BETWEEN \(range.lowerBound) AND \(range.upperBound)"
+    }
+}
