@@ -31,7 +31,8 @@ package enum CommitEntity {
         Attribute("message", .text, "m.text"),
         Attribute("url", .text, "(r.commit_prefix || c.sha)"),
         Attribute("isMerge", .flag, "e.is_merge"),
-        Attribute("ordinal", .number, "CASE WHEN NOT \(isPartial) THEN e.ordinal END", unknownWhen: isPartial),
+        Attribute(
+            "ordinal", .number, "CASE WHEN NOT \(isPartial) THEN e.ordinal END", unknownWhen: isPartial, drifts: true),
         type,
         Attribute("pullRequest", .number, "c.pull_request"),
         Attribute("committer.name", .text, "ci.name", order: ["fold(ci.name, 1)", "ci.name"]),
@@ -57,7 +58,7 @@ package enum CommitEntity {
 
     /// Unreleased work is the newest of all.
     private static let releaseOrder: [SQL] = ["v.id IS NULL", "v.date", "v.position", "r.name"]
-    private static let release = Attribute("release.name", .text, "v.name", order: releaseOrder)
+    private static let release = Attribute("release.name", .text, "v.name", order: releaseOrder, drifts: true)
 
     private static let author = person("author", table: "a", email: "ai.email")
 
@@ -92,16 +93,16 @@ package enum CommitEntity {
             Attribute("\(name).email", .text, email),
             Attribute("\(name).lowercaseName", .text, "\(table).lowercase_name"),
             Attribute("\(name).canonicalName", .text, "\(table).canonical_name"),
-            Attribute("\(name).commitCount", .number, "\(table).commit_count"),
-            Attribute("\(name).coauthoredCount", .number, "\(table).coauthored_count"),
+            Attribute("\(name).commitCount", .number, "\(table).commit_count", drifts: true),
+            Attribute("\(name).coauthoredCount", .number, "\(table).coauthored_count", drifts: true),
             Attribute(
                 "\(name).additions", .number, "\(table).additions",
-                unknownWhen: table == "a" ? "a.additions IS NULL" : nil),
+                unknownWhen: table == "a" ? "a.additions IS NULL" : nil, drifts: true),
             Attribute(
                 "\(name).deletions", .number, "\(table).deletions",
-                unknownWhen: table == "a" ? "a.deletions IS NULL" : nil),
-            Attribute("\(name).firstDate", .date, "\(table).first_date"),
-            Attribute("\(name).lastDate", .date, "\(table).last_date"),
+                unknownWhen: table == "a" ? "a.deletions IS NULL" : nil, drifts: true),
+            Attribute("\(name).firstDate", .date, "\(table).first_date", drifts: true),
+            Attribute("\(name).lastDate", .date, "\(table).last_date", drifts: true),
             Attribute("\(name).isBot", .flag, "\(table).is_bot"),
         ]
     }

@@ -22,7 +22,7 @@
     }
 
     /// Those that have a value.
-    var ids: [Int] { values.indices.filter { values[$0] != nil }.map { $0 + lowest } }
+    @inlinable package var ids: [Int] { values.indices.filter { values[$0] != nil }.map { $0 + lowest } }
 }
 
 extension IDTable: Sendable where Value: Sendable {}

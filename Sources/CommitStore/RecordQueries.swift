@@ -94,9 +94,11 @@ extension Snapshot {
         }
     }
 
-    /// Every commit's co-authors, in the order of its message.
-    package func coauthors() throws -> [(commitID: Int, authorID: Int32, email: String)] {
-        try rows("SELECT commit_id, author_id, email FROM coauthor ORDER BY commit_id, position") {
+    /// Each commit's are in the order of its message.
+    package func coauthors(in commits: CommitSet) throws -> [(commitID: Int, authorID: Int32, email: String)] {
+        try rows(
+            "SELECT commit_id, author_id, email FROM coauthor WHERE commit_id \(commits.condition) ORDER BY commit_id, position"
+        ) {
             ($0.int(), $0.small(), $0.text())
         }
     }
@@ -104,40 +106,37 @@ extension Snapshot {
     package func mentions(in commits: CommitSet) throws -> [Mention] {
         try rows(
             """
-            SELECT m.commit_id, m.word, t.id, t.sha FROM mention m CROSS JOIN entry e ON e.commit_id = m.commit_id
+            SELECT m.commit_id, m.word, t.id, t.sha, target.date
+            FROM mention m CROSS JOIN entry e ON e.commit_id = m.commit_id
             CROSS JOIN commits t ON t.repository_id = e.repository_id AND t.sha BETWEEN m.word AND m.word || 'g'
-            WHERE m.commit_id \(commits.condition) AND EXISTS (SELECT 1 FROM entry WHERE commit_id = t.id)
-            GROUP BY m.commit_id, m.word HAVING count(*) = 1
+            CROSS JOIN entry target ON target.commit_id = t.id
+            WHERE m.commit_id \(commits.condition) GROUP BY m.commit_id, m.word HAVING count(*) = 1
             """
-        ) { Mention(commitID: $0.int(), word: $0.text(), targetID: $0.int(), targetSHA: $0.text()) }
-    }
-
-    package func paths() throws -> [(id: Int32, repositoryID: Int32, path: String)] {
-        try rows(
-            "SELECT id, repository_id, path FROM path JOIN member USING (repository_id) WHERE id NOT IN excluded_path"
         ) {
-            ($0.small(), $0.small(), $0.text())
+            Mention(
+                commitID: $0.int(), word: $0.text(), targetID: $0.int(), targetSHA: $0.text(),
+                targetDate: $0.optionalInt())
         }
     }
 
     /// Streams file changes, commit by commit.
     package func forEachFileChange(
         in commits: CommitSet,
-        _ body: (_ commitID: Int, _ pathID: Int32, _ added: Int, _ deleted: Int) -> Void
+        _ body: (_ commitID: Int, _ pathID: Int32, _ added: Int32, _ deleted: Int32) -> Void
     ) throws {
         try forEachRow(
             """
             SELECT commit_id, path_id, additions, deletions FROM file_change
             WHERE commit_id \(commits.condition)
             """
-        ) { body($0.int(), $0.small(), $0.int(), $0.int()) }
+        ) { body($0.int(), $0.small(), $0.small(), $0.small()) }
     }
 
-    private func rows<Row>(_ sql: SQL, _ read: (Statement) throws -> Row) throws -> [Row] {
+    func rows<Row>(_ sql: SQL, _ read: (Statement) throws -> Row) throws -> [Row] {
         try connection.use { try $0.rows(sql, read) }
     }
 
-    private func forEachRow(_ sql: SQL, _ body: (Statement) throws -> Void) throws {
+    func forEachRow(_ sql: SQL, _ body: (Statement) throws -> Void) throws {
         try connection.use { try $0.forEachRow(sql, body) }
     }
 

@@ -75,4 +75,5 @@ package struct Mention: Sendable {
     package let word: String
     package let targetID: Int
     package let targetSHA: String
+    package let targetDate: Int?
 }

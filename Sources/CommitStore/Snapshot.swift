@@ -11,6 +11,8 @@ package final class Snapshot: Sendable {
     /// Equal for snapshots that hold the same reportable data, in any store.
     package let digest: Int
     let connection: Serialized<Connection>
+    /// What the store is to write when the read is over.
+    let laterWrites = Serialized<[(Connection) throws -> Void]>([])
 
     init(connection: Serialized<Connection>, zone: Zone, digest: Int) {
         self.connection = connection
@@ -93,7 +95,7 @@ package final class Snapshot: Sendable {
         return .sql(Self.condition(forIDs: ids), meaning: meaning)
     }
 
-    private static func condition(forIDs ids: [Int]) -> SQL { "e.commit_id IN (SELECT value FROM \(.table(of: ids)))" }
+    static func condition(forIDs ids: [Int]) -> SQL { "e.commit_id IN (SELECT value FROM \(.table(of: ids)))" }
 
     package func newestFirst(_ ids: [Int]) throws -> [Int] {
         try fetch(

@@ -39,11 +39,18 @@ package final class Store: Sendable {
         while true {
             // The connection is not held meanwhile, so that the body's threads can take turns with it.
             try connection.use { try $0.execute("BEGIN") }
+            let outcome: (snapshot: Snapshot, result: Result)?
             do {
                 defer { try? connection.use { try $0.execute("COMMIT") } }
-                if let digest = try connection.use({ try currentDigest(for: scope, in: $0) }) {
-                    return try body(Snapshot(connection: connection, zone: zone, digest: digest))
+                outcome = try connection.use { try currentDigest(for: scope, in: $0) }.map { digest in
+                    let snapshot = Snapshot(connection: connection, zone: zone, digest: digest)
+                    return (snapshot, try body(snapshot))
                 }
+            }
+            if let (snapshot, result) = outcome {
+                // They only spare the next run work, so a store that is not ours to write can do without.
+                for save in snapshot.laterWrites.use({ $0 }) where connection.use(\.isWritableFile) { try write(save) }
+                return result
             }
             try write { try Derivation(scope, in: $0).run() }
         }

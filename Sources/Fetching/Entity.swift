@@ -14,13 +14,16 @@ package struct Attribute: Sendable {
     let order: [SQL]
     /// Holds for the rows whose source did not supply it.
     let unknownWhen: SQL?
+    /// Whether a row's value can change when other rows are added.
+    let drifts: Bool
     /// For a text that many rows share: the column that refers to it, and the query for the ids of all such texts.
     let shared: (reference: SQL, ids: SQL)?
 
     package init(
         _ keyPath: String, _ kind: Kind, _ sql: SQL, order: [SQL]? = nil, unknownWhen: SQL? = nil,
-        shared: (reference: SQL, ids: SQL)? = nil
+        drifts: Bool = false, shared: (reference: SQL, ids: SQL)? = nil
     ) {
+        self.drifts = drifts
         self.shared = shared
         self.keyPath = keyPath
         self.kind = kind
@@ -152,8 +155,10 @@ package struct Entity: Sendable {
         return grouping
     }
 
-    func order(by key: SortKey) throws -> [(sql: SQL, isDescending: Bool)] {
-        try (named(key.name)?.order ?? toOneAttribute(at: key.name).order).map { ($0, key.isDescending ?? false) }
+    /// The terms that sort by a key, and the attribute that they stand for.
+    func order(by key: SortKey) throws -> (terms: [(sql: SQL, isDescending: Bool)], attribute: Attribute) {
+        let attribute = try named(key.name)?.label ?? toOneAttribute(at: key.name)
+        return ((named(key.name)?.order ?? attribute.order).map { ($0, key.isDescending ?? false) }, attribute)
     }
 
     private func named(_ name: String) -> Grouping? {

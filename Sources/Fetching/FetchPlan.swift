@@ -7,6 +7,8 @@ package struct FetchPlan: Sendable {
     private let entity: Entity
     private var request: FetchRequest
     package let groupings: [Grouping]
+    /// Whether adding rows to the store leaves the others fetched or not, in their order and in their sections.
+    package private(set) var isSteady: Bool
     private var sectionOrder: [(attribute: SectionAttribute, isDescending: Bool)] = []
     private var order: [SQL] = []
     /// The conditions that every row can answer, and those that need something a source may not have supplied.
@@ -20,13 +22,19 @@ package struct FetchPlan: Sendable {
         self.entity = entity
         self.request = request
         groupings = try request.groupBy.map(entity.grouping)
+        isSteady =
+            request.limit == nil && request.sectionLimit == nil && !request.sectionsFollowRows
+            && !groupings.contains(where: \.label.drifts)
 
         var terms: [(sql: SQL, isDescending: Bool)] = []
         for key in request.sort {
             if let attribute = try entity.sectionAttribute(at: key.name) {
                 sectionOrder.append((attribute, key.isDescending ?? false))
+                isSteady = false
             } else {
-                terms += try entity.order(by: key)
+                let order = try entity.order(by: key)
+                terms += order.terms
+                isSteady = isSteady && !order.attribute.drifts
             }
         }
         var seen: Set<SQL> = []
@@ -40,6 +48,7 @@ package struct FetchPlan: Sendable {
             let condition = try compiler.condition(for: conjunct)
             if compiler.doubtful.isEmpty { certain.append(condition) } else { uncertain.append(condition) }
             doubtful += compiler.doubtful
+            isSteady = isSteady && !compiler.drifts
             if case .sql(_, let meaning?) = conjunct {
                 meanings.append(meaning)
             } else {
@@ -66,6 +75,13 @@ package struct FetchPlan: Sendable {
         guard needsSuppliedValues else { return self }
         var plan = self
         (plan.request.limit, plan.request.sectionLimit, plan.uncertain, plan.doubtful) = (nil, nil, [], [])
+        return plan
+    }
+
+    /// The plan for only those rows that also meet `condition`.
+    package func narrowed(to condition: SQL) -> FetchPlan {
+        var plan = self
+        plan.certain.append(condition)
         return plan
     }
 

@@ -8,6 +8,8 @@ struct PredicateCompiler {
     private let span: (String) throws -> Range<Int>
     /// The attributes that the compiled predicates test and that a source may not have supplied.
     private(set) var doubtful: [(keyPath: String, unknownWhen: SQL)] = []
+    /// Whether they test one that drifts.
+    private(set) var drifts = false
 
     /// `span` gives the seconds that a typed date names.
     init(entity: Entity, span: @escaping (String) throws -> Range<Int>) {
@@ -61,6 +63,7 @@ struct PredicateCompiler {
 
     private mutating func attribute(for operand: Operand, testedAgainst other: Operand) throws -> (Attribute, ToMany?) {
         let (attribute, relationship) = try operand.place.marking { try entity.attribute(at: operand.keyPath ?? "") }
+        drifts = drifts || attribute.drifts
         // Asking whether something is unknown needs no knowledge of it.
         if other.value != .null || relationship != nil, let unknown = attribute.unknownWhen ?? relationship?.unknownWhen
         {

@@ -47,6 +47,8 @@ package final class Connection {
 
     package var lastInsertedID: Int { Int(sqlite3_last_insert_rowid(handle)) }
 
+    package var isWritableFile: Bool { path != ":memory:" && sqlite3_db_readonly(handle, "main") == 0 }
+
     /// Prepares `sql` with its values bound.
     package func prepare(_ sql: SQL) throws -> Statement {
         trace?(sql)

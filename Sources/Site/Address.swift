@@ -12,6 +12,11 @@ enum Address {
     ]
     static let unreleased = "releases/unreleased.html"
 
+    /// Whether more commits can mean that the page is no longer needed. Such pages are planned in every build.
+    static func canVanish(_ path: String) -> Bool {
+        path.utf8.starts(with: "reports/".utf8) || path.utf8.starts(with: unreleased.utf8.dropLast("html".count))
+    }
+
     static func index(of folder: String) -> String { folder + "/index.html" }
 
     static func day(_ day: Day?) -> String { String(joining: "days/", day?.description ?? "undated", ".html") }

@@ -1,4 +1,5 @@
 import Bytes
+import CommitStore
 import Fetching
 
 /// The sections and order that a fetch gives its commits, applied to any page's share of them.
@@ -10,15 +11,16 @@ struct Arrangement: Sendable {
     private var ranks: [Int32]
     private var sectionNumbers: [Int32]
 
-    init(_ results: FetchResults, of plan: FetchPlan, positions: CommitPositions) {
+    /// `positions` gives the index of each of the outline's `count` commits.
+    init(_ results: FetchResults, of plan: FetchPlan, positions: IDTable<Int32>, count: Int) {
         isByAuthor = plan.groupings.map(\.name) == ["author"]
         sections = results.sections.map { ($0.isWhole ? nil : $0.name, Digest(of: [$0.name]).value) }
-        ranks = Array(repeating: 0, count: positions.count)
+        ranks = Array(repeating: 0, count: count)
         sectionNumbers = ranks
         var ordered: [Int] = []
         for (number, section) in results.sections.enumerated() {
             for id in section.ids {
-                guard let index = positions[id] else { continue }
+                guard let index = positions[id].map(Int.init) else { continue }
                 (ranks[index], sectionNumbers[index]) = (Int32(ordered.count), Int32(number))
                 ordered.append(index)
             }

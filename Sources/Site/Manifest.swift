@@ -14,6 +14,8 @@ struct Manifest {
     private static let header = "commitreport manifest 1"
 
     var entries: [String: Entry] = [:]
+    /// The entries' paths in order, and perhaps some that have since been removed.
+    private(set) var paths: [String] = []
     /// What the whole site was made from; nil while it is being changed.
     var state: Int?
 
@@ -33,16 +35,24 @@ struct Manifest {
                 Address.isOurs(line[(second + 1)...]), let fingerprint = Int(line[..<first].text),
                 let size = Int(line[(first + 1)..<second].text)
             else { continue }
-            entries[line[(second + 1)...].text] = Entry(fingerprint: fingerprint, size: size)
+            let path = line[(second + 1)...].text
+            if entries.updateValue(Entry(fingerprint: fingerprint, size: size), forKey: path) == nil {
+                paths.append(path)
+            }
         }
     }
 
-    /// Lists the entries at `paths`, in that order.
-    func text(listing paths: [String]) -> TextBuffer {
+    /// Lists these files as ours, with contents unknown.
+    mutating func claim(_ claimed: [String]) {
+        paths += claimed.filter { entries.updateValue(.unknown, forKey: $0) == nil }
+        paths.sort()
+    }
+
+    var text: TextBuffer {
         let output = TextBuffer()
         output.append(Self.header + "\n")
         for path in paths {
-            let entry = entries[path] ?? .unknown
+            guard let entry = entries[path] else { continue }
             for number in [entry.fingerprint, entry.size] {
                 output.append(number: number)
                 output.append(byte: .space)

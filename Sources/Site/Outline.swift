@@ -4,53 +4,66 @@ import Commits
 import Fetching
 import Platform
 
-/// The numbers of every selected commit, from which pages are planned. Text is fetched only for a page that is rendered.
-/// Pages name commits by their index in `commits`.
+/// The numbers of the selected commits within reach, from which pages are planned. Text is fetched only for a page that
+/// is rendered. Pages name commits by their index in `commits`.
 final class Outline: Sendable {
     private static let cachedHeadlineCount = 150_000
 
     let snapshot: Snapshot
+    let reach: Reach
     /// Newest first.
     let commits: [CommitSummary]
     let days: [Day?]
+    /// The commits that the earlier ledger has not counted.
+    let added: [Int]
     let arrangement: Arrangement
-    /// Those with a page, A to Z.
+    /// Everyone with a page, A to Z.
     let people: [Person]
-    /// Those with a selected commit, newest first.
+    /// All that have a selected commit, newest first.
     let releases: [Release]
+    let unreleased: [Int]
     let repositories: [Repository]
     let coauthors: [Int: [(person: Person, email: String)]]
     /// For each commit, the addresses of the selected commits that its message names.
     let mentions: [Int: [String: String]]
     let hiddenNames: Set<String>
 
-    private let positions: CommitPositions
+    private let positions: IDTable<Int32>
     private let digests: [Int]
     private let peopleByID: IDTable<Person>
     private let releasesByID: IDTable<Release>
     private let repositoriesByID: IDTable<Repository>
     private let cachedHeadlines = Serialized<[CommitHeadline?]>([])
-    private let changes: Background<FileChanges>
+    private let counting: Background<Places>
 
-    init(_ results: FetchResults, of plan: FetchPlan, in snapshot: Snapshot) throws {
-        self.snapshot = snapshot
+    /// `results` are the plan's, as far as the reach goes. The ledger stands for the rest.
+    init(_ results: FetchResults, of plan: FetchPlan, within reach: Reach, after ledger: Ledger, in snapshot: Snapshot)
+        throws
+    {
+        (self.snapshot, self.reach) = (snapshot, reach)
         hiddenNames = try snapshot.hiddenNames()
         let newestFirst = try plan.isInUsualOrder ? results.ids : snapshot.newestFirst(results.ids)
-        let (positions, twin) = (CommitPositions(newestFirst), try snapshot.twin())
-        let mentioned = Background { try twin.mentions(in: positions.set) }
-        changes = Background {
-            _ = try mentioned.value()
-            return try FileChanges(of: positions, in: twin)
-        }
+        let positions = IDTable(newestFirst.indices.lazy.map { (newestFirst[$0], Int32($0)) })
+        // A twin may see another run's newer ledger, so it serves only where none is read.
+        let (set, twin) = (CommitSet(newestFirst), try reach.isWhole ? snapshot.twin() : snapshot)
+        let mentioned = Background { try twin.mentions(in: set).filter { positions[$0.commitID] != nil } }
         let commits = try snapshot.summaries(of: newestFirst)
+        let added = commits.indices.filter { reach.added.contains(commits[$0].id) }
+        counting = Background {
+            try Places(adding: added.map { (commits[$0].id, commits[$0].authorID) }, to: ledger, in: twin)
+        }
         let days = commits.map { $0.date.map(snapshot.zone.day) }
-        (self.commits, self.positions, self.days) = (commits, positions, days)
-        arrangement = Arrangement(results, of: plan, positions: positions)
+        (self.commits, self.positions, self.days, self.added) = (commits, positions, days, added)
+        arrangement = Arrangement(results, of: plan, positions: positions, count: commits.count)
 
-        let credits = try snapshot.coauthors().compactMap { credit in positions[credit.commitID].map { ($0, credit) } }
+        let credits = try snapshot.coauthors(in: set).compactMap { credit in
+            positions[credit.commitID].map { (Int($0), credit) }
+        }
         let authored = commits.indices.grouped { commits[$0].authorID }
         let coauthored = Dictionary(grouping: credits, by: \.1.authorID).mapValues { $0.map(\.0).sorted() }
-        people = try snapshot.authors().filter { authored[$0.id] != nil || coauthored[$0.id] != nil }.map {
+        people = try snapshot.authors().filter {
+            authored[$0.id] != nil || coauthored[$0.id] != nil || ledger.hasPage(for: $0.id)
+        }.map {
             Person($0, commits: authored[$0.id] ?? [], coauthored: coauthored[$0.id] ?? [])
         }
         let peopleByID = IDTable(people.map { ($0.record.id, $0) })
@@ -64,12 +77,14 @@ final class Outline: Sendable {
         let repositoriesByID = IDTable(repositories.map { ($0.record.id, $0) })
         self.repositoriesByID = repositoriesByID
         let released = commits.indices.grouped { commits[$0].releaseID }
+        unreleased = released[0] ?? []
         var addresses: Set<String> = []
+        let counted = ledger.releases
         releases = try snapshot.releases().compactMap { record in
-            guard let commits = released[record.id], let repository = repositoriesByID[record.repositoryID] else {
-                return nil
-            }
-            return Release(record, in: repository, commits: commits) { addresses.insert($0).inserted }
+            guard released[record.id] != nil || counted[Int(record.id)] != nil,
+                let repository = repositoriesByID[record.repositoryID]
+            else { return nil }
+            return Release(record, in: repository, commits: released[record.id] ?? []) { addresses.insert($0).inserted }
         }
         releasesByID = IDTable(releases.map { ($0.record.id, $0) })
 
@@ -81,9 +96,13 @@ final class Outline: Sendable {
             digest.add(peopleByID[commit.committerID] != nil)
             return digest
         }
+        let others = try mentioned.value().map(\.targetID).filter { positions[$0] == nil }
+        let selected = Set(try reach.isWhole ? [] : snapshot.fetch(plan, among: others).ids)
         for mention in try mentioned.value() {
-            guard let source = positions[mention.commitID], let target = positions[mention.targetID] else { continue }
-            let address = Address.commit(mention.targetSHA, on: days[target])
+            guard let source = positions[mention.commitID].map(Int.init),
+                positions[mention.targetID] != nil || selected.contains(mention.targetID)
+            else { continue }
+            let address = Address.commit(mention.targetSHA, on: mention.targetDate.map(snapshot.zone.day))
             mentions[source, default: [:]][mention.word] = address
             digests[source].add(mention.word + address)
         }
@@ -91,7 +110,7 @@ final class Outline: Sendable {
     }
 
     // No read may outlive the snapshot.
-    deinit { _ = try? changes.value() }
+    deinit { _ = try? counting.value() }
 
     /// When part of a history is missing, no commit is known to be someone's first.
     var isPartial: Bool { repositories.contains { $0.record.isPartial } }
@@ -120,14 +139,19 @@ final class Outline: Sendable {
             by: Person.precedes)
     }
 
-    /// The commits of each week that has any, by its Monday, newest first.
-    var weeks: [(monday: Day, commits: [Int])] {
-        commits.indices.grouped { days[$0]?.monday }.compactMap { monday, commits in monday.map { ($0, commits) } }
-            .sorted { $0.0 > $1.0 }
+    func authorCount(of indices: [Int]) -> Int { indices.distinctCount { Int(commits[$0].authorID) } }
+
+    func dayCount(of indices: [Int]) -> Int { indices.distinctCount { days[$0]?.number } }
+
+    /// The commits of each week within reach that has any, by its Monday.
+    var weeks: [Int: [Int]] {
+        commits.indices.grouped { Period.of(days[$0]?.monday) }.filter {
+            $0.key != Period.undated && reach.weeks.contains($0.key)
+        }
     }
 
-    func arrangement(of plan: FetchPlan) throws -> Arrangement {
-        Arrangement(try snapshot.fetch(plan), of: plan, positions: positions)
+    func arrangement(_ results: FetchResults, of plan: FetchPlan) -> Arrangement {
+        Arrangement(results, of: plan, positions: positions, count: commits.count)
     }
 
     /// Several pages list each commit, so the newest are read only once.
@@ -147,5 +171,5 @@ final class Outline: Sendable {
         return known.compactMap { $0 }
     }
 
-    func fileChanges() throws -> FileChanges { try changes.value() }
+    func places() throws -> Places { try counting.value() }
 }

@@ -1,4 +1,7 @@
 import Bytes
+import CommitStore
+import Fetching
+import Platform
 import Rendering
 
 /// A file of the site, not yet rendered.
@@ -14,32 +17,65 @@ protocol PageContext: TemplateContext {
     static var templateName: String { get }
 }
 
-/// Lists the site's pages. Each kind of page adds its part in an extension.
+/// Lists the site's pages that are within reach. Each kind of page adds its part in an extension.
 final class Planner: Sendable {
     /// More lines than this go on to another part, which keeps a page under 2 MB.
     static let linesPerPart = 1500
 
     let outline: Outline
+    /// With the outline's commits counted.
+    let ledger: Ledger
+    /// Of the whole selection, without the number of authors.
+    let total: Sums
+    /// For each of the options' reports.
+    let reports: [FetchResults]
     let options: SiteOptions
     let templates: TemplateSet
     let site: SiteView
     /// For a page that shows anything about the whole selection.
     let everything: Digest
-    private let shared: Digest
 
     /// `settings` covers what every page depends on, and `state` what any page does.
-    init(outline: Outline, options: SiteOptions, templates: TemplateSet, settings: Digest, state: Digest) {
-        self.outline = outline
-        self.options = options
-        self.templates = templates
-        site = SiteView(outline: outline, options: options)
+    init(
+        outline: Outline, after earlier: Ledger, reports: [FetchResults], options: SiteOptions, templates: TemplateSet,
+        settings: Digest, state: Digest
+    ) {
+        (self.outline, self.reports, self.options, self.templates) = (outline, reports, options, templates)
+        var ledger = earlier
+        ledger.update(from: outline)
+        total = ledger[.init(.days)].total
+        site = SiteView(outline: outline, total: total, options: options)
         everything = state
         var shared = settings
         shared.add(site.digest)
         shared.add(Digest(of: outline.hiddenNames.sorted()).value)
+        shared.add(Digest(of: outline.releases.filter(\.isDisplaced).map(\.path)).value)
         if templates.showsWholeHistoryTotals { shared.add(outline.snapshot.digest) }
-        self.shared = shared
+        ledger.frame = shared.value
+        self.ledger = ledger
     }
+
+    func pages() throws -> [Page] {
+        // The costliest pages come first, so that no core is left waiting for one at the end.
+        let kinds: [@Sendable () throws -> [Page]] = [
+            filesPages, activityPages, overviewPages, authorPages, searchPages, reportPages, repositoryPages,
+            releasePages, weekPages, dayPages, feedPages, assetPages,
+        ]
+        return try Workers.map(kinds, jobs: options.jobs) { try $0() }.flatMap { $0 }
+    }
+
+    /// Whether the pages out of reach are as they were. They are not if what all pages share has changed, or if someone
+    /// whom older commits may name as their committer gets a page.
+    func leavesOtherPagesAlone(since earlier: Ledger) -> Bool {
+        earlier.frame == ledger.frame
+            && outline.people.allSatisfy {
+                $0.commits.count + $0.coauthored.count == $0.record.commitCount + $0.record.coauthoredCount
+                    || earlier.hasPage(for: $0.record.id)
+            }
+    }
+
+    /// Whether a file that `pages` does not list is still part of the site.
+    func keepsUnplanned(_ path: String) -> Bool { !outline.reach.isWhole && !Address.canVanish(path) }
 
     /// `inputs` must cover whatever `context` reads, apart from the frame and the site's options.
     func page<Context: PageContext>(
@@ -60,7 +96,7 @@ final class Planner: Sendable {
 
     func file(_ path: String, inputs: Digest, _ render: @escaping @Sendable (TextBuffer) throws -> Void) -> Page {
         var fingerprint = inputs
-        fingerprint.add(shared.value)
+        fingerprint.add(ledger.frame)
         return Page(path: path, fingerprint: fingerprint.value, render: render)
     }
 

@@ -2,7 +2,6 @@ import Bytes
 import CommitStore
 import Diagnostics
 import Fetching
-import Platform
 import Rendering
 
 package struct SiteOptions: Sendable {
@@ -64,8 +63,8 @@ package struct Site: Sendable {
             "two reports would both be \(clash.key)", excerpt: clash.value, remedy: "Give each a title of its own.")
     }
 
-    /// Makes the folder hold the site, rendering only the pages whose inputs have changed.
-    /// `results` is called only if any have.
+    /// Makes the folder hold the site, rendering only the pages whose inputs have changed. `results` is called only if
+    /// the store's history cannot tell which those may be.
     package func update(
         _ folder: SiteFolder, from snapshot: Snapshot, results: () throws -> FetchResults, progress: @escaping Progress
     ) throws -> SiteFolder.Outcome {
@@ -73,22 +72,52 @@ package struct Site: Sendable {
         for flag in [options.usesMarkdown, options.showsEmails, options.selection.isEmpty] { settings.add(flag) }
         settings.add(Digest(of: plan.groupings.map(\.name) + options.reports.map(\.title)).value)
         settings.add(templates.digest.value)
-        var state = Digest(of: [options.intro] + options.selection + options.reports.map { $0.template?.text ?? "" })
-        for digest in [settings, plan.digest] + options.reports.map(\.plan.digest) { state.add(digest.value) }
+        var selection = Digest(of: options.selection)
+        for digest in [settings, plan.digest] { selection.add(digest.value) }
+        var state = Digest(of: [options.intro] + options.reports.map { $0.template?.text ?? "" })
+        for digest in [selection] + options.reports.map(\.plan.digest) { state.add(digest.value) }
         state.add(snapshot.digest)
 
-        return try folder.update(to: state, jobs: options.jobs, progress: progress) {
-            let outline = try Outline(try results(), of: plan, in: snapshot)
-            let planner = Planner(
-                outline: outline, options: options, templates: templates, settings: settings, state: state)
-            // The costliest pages come first, so that no core is left waiting for one at the end.
-            let kinds: [@Sendable () throws -> [Page]] = [
-                planner.filesPages, planner.activityPages, planner.overviewPages, planner.authorPages,
-                planner.searchPages,
-                planner.reportPages, planner.repositoryPages, planner.releasePages, planner.weekPages, planner.dayPages,
-                planner.feedPages, planner.assetPages,
-            ]
-            return try Workers.map(kinds, jobs: options.jobs) { try $0() }.flatMap { $0 }
+        func planner(for fetched: FetchResults, reports: [FetchResults], within reach: Reach, after ledger: Ledger)
+            throws -> Planner
+        {
+            Planner(
+                outline: try Outline(fetched, of: plan, within: reach, after: ledger, in: snapshot), after: ledger,
+                reports: reports, options: options, templates: templates, settings: settings, state: state)
         }
+        func continuing(from formerState: Int?, reports: [FetchResults]) throws -> Planner? {
+            guard
+                let ledger = try formerState.flatMap({
+                    try snapshot.ledger(.init(state: $0, settings: selection.value))
+                })
+            else { return nil }
+            let reach = try Reach(since: ledger, of: plan, in: snapshot)
+            let fetched = try snapshot.fetch(plan, among: reach.commits + reports.flatMap(\.ids))
+            let planner = try planner(for: fetched, reports: reports, within: reach, after: ledger)
+            return planner.leavesOtherPagesAlone(since: ledger) ? planner : nil
+        }
+
+        var last: (planner: Planner, formerState: Int?)?
+        let outcome = try folder.update(to: state, jobs: options.jobs, progress: progress) { formerState, isIntact in
+            let reports = try options.reports.map { try snapshot.fetch($0.plan) }
+            var continued = try continuing(from: formerState, reports: reports)
+            if try !isIntact() { continued = nil }
+            let chosen = try continued ?? planner(for: results(), reports: reports, within: .whole, after: Ledger())
+            last = (chosen, formerState)
+            return SiteFolder.Plan(pages: try chosen.pages(), keepsUnplanned: chosen.keepsUnplanned)
+        }
+        if let (planner, formerState) = last, isWorthKeeping(planner) {
+            let places = try planner.outline.places()
+            try snapshot.keep(
+                planner.ledger, files: places.changedFiles, folders: places.changedFolders,
+                as: .init(state: state.value, settings: selection.value), after: formerState)
+        }
+        return outcome
+    }
+
+    /// A small part of a history is planned from nothing about as quickly as its ledger is written.
+    private func isWorthKeeping(_ planner: Planner) -> Bool {
+        let listedCount = planner.outline.repositories.reduce(0) { $0 + $1.record.commitCount }
+        return plan.isSteady && !templates.showsWholeHistoryTotals && planner.total.commitCount * 20 >= listedCount
     }
 }

@@ -20,6 +20,12 @@ package final class SiteFolder: Sendable {
         }
     }
 
+    struct Plan {
+        let pages: [Page]
+        /// Whether a file of ours that is not among them stays as it is.
+        let keepsUnplanned: (_ path: String) -> Bool
+    }
+
     private let root: Folder
     private let subfolders = Serialized<[String: Folder]>([:])
 
@@ -29,10 +35,12 @@ package final class SiteFolder: Sendable {
         try root.lock(waiting: waiting)
     }
 
-    /// Calls `plan` unless the folder already holds the whole site for `state`.
-    func update(to state: Digest, jobs: Int, progress: @escaping Site.Progress, plan: () throws -> [Page]) throws
-        -> Outcome
-    {
+    /// Calls `plan` unless the folder already holds the whole site for `state`. It gets the state that the folder was
+    /// left in, and can ask whether all of that site's files are still there.
+    func update(
+        to state: Digest, jobs: Int, progress: @escaping Site.Progress,
+        plan: (_ formerState: Int?, _ isIntact: () throws -> Bool) throws -> Plan
+    ) throws -> Outcome {
         var manifest = try storedManifest() ?? recognizedFiles()
         let survey = Background { [self, manifest] in
             try manifest.entries.filter { try entry(at: $0) != .file(size: $1.size) }.map(\.key)
@@ -40,23 +48,23 @@ package final class SiteFolder: Sendable {
         if manifest.state == state.value, try survey.value().isEmpty {
             return Outcome(written: 0, deleted: 0, sizes: manifest.entries.values.map(\.size))
         }
-        let pages = try plan()
+        let plan = try plan(manifest.state) { try survey.value().isEmpty }
         for path in try survey.value() { manifest.entries[path] = .unknown }
-        let changed = Self.interleaved(pages.filter { manifest.entries[$0.path]?.fingerprint != $0.fingerprint })
+        let changed = Self.interleaved(plan.pages.filter { manifest.entries[$0.path]?.fingerprint != $0.fingerprint })
         let newFolders = try newFolders(for: changed)
         for page in changed where Self.split(page.path).folder.map(newFolders.contains) != true {
             try refuseToOverwrite(page.path, isListed: manifest.entries[page.path] != nil)
         }
-        let paths = pages.map(\.path)
-        let stale = Set(manifest.entries.keys).subtracting(paths).sorted()
+        let planned = Set(plan.pages.map(\.path))
+        let stale = manifest.paths.filter { !plan.keepsUnplanned($0) && !planned.contains($0) }
         if manifest.state == nil || !newFolders.isEmpty {
             for folder in try [root] + existingSubfolders().map(subfolder) { try folder.removeDrafts() }
         }
 
         // The manifest claims each file before it is touched, so a run that is killed leaves none unaccounted for.
-        for path in changed.map(\.path) + stale { manifest.entries[path] = .unknown }
+        manifest.claim(changed.map(\.path) + stale)
         manifest.state = nil
-        try root.replace(Manifest.fileName, with: manifest.text(listing: paths + stale))
+        try root.replace(Manifest.fileName, with: manifest.text)
         for (page, size) in zip(changed, try write(changed, creating: newFolders, jobs: jobs, progress: progress)) {
             manifest.entries[page.path] = Manifest.Entry(fingerprint: page.fingerprint, size: size)
         }
@@ -67,7 +75,7 @@ package final class SiteFolder: Sendable {
         }
         for name in Address.folders { root.removeSubfolderIfEmpty(name) }
         manifest.state = state.value
-        try root.replace(Manifest.fileName, with: manifest.text(listing: paths))
+        try root.replace(Manifest.fileName, with: manifest.text)
         return Outcome(written: changed.count, deleted: stale.count, sizes: manifest.entries.values.map(\.size))
     }
 
@@ -137,9 +145,7 @@ package final class SiteFolder: Sendable {
         let inner = existingSubfolders().flatMap { name in
             Files.names(in: Files.join(root.path, name)).map { "\(name)/\($0)" }
         }
-        for path in Address.topFiles + inner where try Address.isOurs(path.bytes) && isSigned(path) {
-            manifest.entries[path] = .unknown
-        }
+        manifest.claim(try (Address.topFiles + inner).filter { try Address.isOurs($0.bytes) && isSigned($0) })
         return manifest
     }
 

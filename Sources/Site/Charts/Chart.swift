@@ -32,15 +32,14 @@ struct Chart: TemplateContext {
 
     static func commits(over timeline: Timeline) -> Chart {
         Chart(
-            title: "Commits per \(timeline.unit)", timeline, values: timeline.periods.map(\.commits.count),
+            title: "Commits per \(timeline.unit)", timeline, values: timeline.periods.map(\.sums.commitCount),
             isLine: false)
     }
 
-    static func netLines(over timeline: Timeline, in outline: Outline) -> Chart {
+    static func netLines(over timeline: Timeline) -> Chart {
         var total = 0
         let values = timeline.periods.map { period in
-            let totals = Totals(of: period.commits, in: outline)
-            total += totals.additions - totals.deletions
+            total += period.sums.additions - period.sums.deletions
             return total
         }
         return Chart(title: "Net lines over time", timeline, values: values, isLine: true)
@@ -59,7 +58,7 @@ struct Chart: TemplateContext {
             + "Highest: \(values[peak].grouped), \(periods[peak].name). Latest: \(values[values.count - 1].grouped)."
         yTicks = stride(from: bottom, through: top, by: step).map { Tick(position: y($0), label: Self.short($0)) }
         xTicks = timeline.ticks.map { Tick(position: percent($0.period, of: periods.count), label: $0.label) }
-        bars = periods.indices.filter { !periods[$0].commits.isEmpty }.map { index in
+        bars = periods.indices.filter { periods[$0].sums.commitCount > 0 }.map { index in
             // Even one commit among thousands stays visible.
             let drawn = max(values[index] * 200, top - bottom)
             return Bar(

@@ -1,4 +1,5 @@
 import Bytes
+import CommitStore
 import Commits
 import Rendering
 
@@ -58,9 +59,8 @@ struct Heatmap: TemplateContext {
     }
 
     /// Nil where no commit says what time it was for its author.
-    init?(hoursOf outline: Outline) {
-        var counts = [Int](repeating: 0, count: 168)
-        for commit in outline.commits { if let hour = commit.hourOfWeek { counts[Int(hour)] += 1 } }
+    init?(hours: Ledger.Series) {
+        let counts = hours.reversed().map(\.sums.commitCount).prefix(168)
         guard let busy = counts.max(), busy > 0 else { return nil }
         name = "When people commit"
         cells = counts.indices.filter { counts[$0] > 0 }.map { hour in
@@ -69,7 +69,7 @@ struct Heatmap: TemplateContext {
                 name: "\(Day.weekdayNames[hour / 24]), \(Day.twoDigits(hour % 24)):00", path: nil)
         }
         labels = stride(from: 0, to: 24, by: 3).map { Label(column: $0, text: Day.twoDigits($0) + ":00") }
-        self.outline = "M0 0H240V70H0Z"
+        outline = "M0 0H240V70H0Z"
         summary = "Commits by weekday and hour, on each author's own clock." + Self.peak(of: cells)
     }
 

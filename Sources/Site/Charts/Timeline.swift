@@ -1,12 +1,13 @@
+import CommitStore
 import Commits
 
-/// A span of days cut into at most about 120 equal periods, with the commits of each.
+/// A span of days cut into at most about 120 equal periods, with the sums of each.
 struct Timeline {
     struct Period {
         let start: Day
         let name: String
         var path: String?
-        var commits: [Int] = []
+        var sums = Sums()
     }
 
     let unit: String
@@ -14,16 +15,14 @@ struct Timeline {
     /// The periods that get a label on the axis.
     private(set) var ticks: [(period: Int, label: String)] = []
 
-    /// Nil if none of the commits has a date. They come newest first.
-    init?(of indices: [Int], in outline: Outline) {
-        guard let last = indices.first.flatMap({ outline.days[$0] }),
-            let first = indices.reversed().lazy.compactMap({ outline.days[$0] }).first
-        else { return nil }
+    /// Nil without any days. They come newest first.
+    init?(of days: [(day: Day, sums: Sums)]) {
+        guard let last = days.first?.day, let first = days.last?.day else { return nil }
         let length = first.distance(to: last)
         if length <= 120 {
             unit = "day"
             // A fortnight at least, so that a young project's few bars are not slabs.
-            periods = (min(first, last.advanced(by: -13))...max(first, last)).map {
+            periods = (min(first, last.advanced(by: -13))...last).map {
                 Period(start: $0, name: $0.inWords, path: Address.day($0))
             }
         } else if length <= 120 * 7 {
@@ -44,10 +43,9 @@ struct Timeline {
             }
         }
         var position = periods.count - 1
-        for index in indices {
-            guard let day = outline.days[index] else { continue }
+        for (day, sums) in days {
             while position > 0, day < periods[position].start { position -= 1 }
-            periods[position].commits.append(index)
+            periods[position].sums.add(sums)
         }
         ticks = chosenTicks()
     }

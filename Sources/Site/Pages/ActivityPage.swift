@@ -6,11 +6,12 @@ struct ActivityPage: PageContext {
     /// Forty busy years would pass 2 MB; the weeks' index has them all.
     private static let shownYears = 30
 
-    let outline: Outline
+    let planner: Planner
+    let totals: Totals
     let timeline: Timeline?
 
     private var calendars: [Heatmap] {
-        let counts = outline.countsByDay(of: outline.all)
+        let counts: DayCounts = planner.ledger.days().map { ($0, $1.commitCount) }
         let busy = Heatmap.busyCount(among: counts)
         return Set(counts.map(\.day.year)).sorted(by: >).prefix(Self.shownYears).map {
             Heatmap(named: String($0), days: Day.days(of: $0), counts: counts, busy: busy)
@@ -18,23 +19,20 @@ struct ActivityPage: PageContext {
     }
 
     static let variables: Variables<Self> = [
-        "totals": .object { Totals(of: $0.outline.all, in: $0.outline) },
+        "totals": .object { $0.totals },
         "chart": .object { $0.timeline.map(Chart.commits) },
-        "netLines": .object { page in
-            Totals(of: page.outline.all, in: page.outline).hasLineCounts
-                ? page.timeline.map { Chart.netLines(over: $0, in: page.outline) } : nil
-        },
-        "hours": .object { Heatmap(hoursOf: $0.outline) },
+        "netLines": .object { $0.totals.hasLineCounts ? $0.timeline.map(Chart.netLines) : nil },
+        "hours": .object { Heatmap(hours: $0.planner.ledger[.init(.hours)]) },
         "calendars": .list { $0.calendars },
     ]
 }
 
 extension Planner {
     func activityPages() -> [Page] {
-        guard outline.days.first ?? nil != nil else { return [] }
+        guard total.lastDate != nil else { return [] }
         return [
-            page(Frame("activity.html", title: "Activity"), inputs: everything) {
-                ActivityPage(outline: $0.outline, timeline: Timeline(of: $0.outline.all, in: $0.outline))
+            page(Frame("activity.html", title: "Activity"), inputs: everything) { [self] _ in
+                ActivityPage(planner: self, totals: totals(), timeline: Timeline(of: ledger.days()))
             }
         ]
     }

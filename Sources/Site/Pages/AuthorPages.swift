@@ -7,32 +7,27 @@ struct AuthorsPage: PageContext {
     fileprivate static let rowsPerPart = 3000
 
     let people: [Person]
-    let outline: Outline
+    let planner: Planner
+
+    private var authorCount: Int { planner.outline.people.count { planner.commitCount(of: $0) > 0 } }
 
     static let variables: Variables<Self> = [
-        "authorCount": .number { $0.outline.people.count { !$0.commits.isEmpty } },
+        "authorCount": .number { $0.authorCount },
         "coauthorCount": .number { page in
-            let count = page.outline.people.count { $0.commits.isEmpty }
+            let count = page.planner.outline.people.count - page.authorCount
             return count > 0 ? count : nil
         },
         "isEmpty": .flag { $0.people.isEmpty },
-        "authors": .list { page in
-            let (outline, largest) = (page.outline, page.outline.people.map { $0.commits.count }.max() ?? 0)
-            return page.people.map {
-                Contribution(
-                    author: outline.view(of: $0), totals: Totals(of: $0.commits, in: outline),
-                    whole: outline.commits.count, largest: largest)
-            }
-        },
+        "authors": .list { $0.planner.contributions(of: $0.people, among: $0.planner.outline.people) },
     ]
 }
 
 struct AuthorPage: PageContext {
     static let templateName = "author"
     /// With more commits than this, the person's page shows the latest and links to a page for each year.
-    fileprivate static let longHistory = 300
-    fileprivate static let latestCount = 50
-    fileprivate static let shownCoauthored = 100
+    static let longHistory = 300
+    static let latestCount = 50
+    static let shownCoauthored = 100
 
     let person: PersonView
     let totals: Totals
@@ -42,6 +37,9 @@ struct AuthorPage: PageContext {
     var calendar: Heatmap?
     var folders: [PlaceRow] = []
     var coauthored: [CommitView] = []
+    var coauthoredCount = 0
+
+    static func calendarDays(to last: Day) -> ClosedRange<Day> { last.monday.advanced(by: -364)...last }
 
     static let variables: Variables<Self> = [
         "person": .object { $0.person },
@@ -55,11 +53,8 @@ struct AuthorPage: PageContext {
         "hasYears": .flag { !$0.years.isEmpty },
         "listing": .object { $0.listing },
         "coauthored": .list { $0.coauthored },
-        "coauthoredCount": .number { $0.coauthored.isEmpty ? nil : $0.person.person.coauthored.count },
-        "moreCoauthored": .number { page in
-            let rest = page.person.person.coauthored.count - shownCoauthored
-            return rest > 0 ? rest : nil
-        },
+        "coauthoredCount": .number { $0.coauthoredCount > 0 ? $0.coauthoredCount : nil },
+        "moreCoauthored": .number { $0.coauthoredCount > shownCoauthored ? $0.coauthoredCount - shownCoauthored : nil },
     ]
 }
 
@@ -68,48 +63,48 @@ extension Planner {
         let index = Frame(Address.index(of: "authors"), title: "Authors")
         return parts(index, of: Array(outline.people.indices), size: AuthorsPage.rowsPerPart, inputs: everything) {
             composer, part in
-            AuthorsPage(people: part.map { composer.outline.people[$0] }, outline: composer.outline)
-        } + outline.people.flatMap(pages)
+            AuthorsPage(people: part.map { composer.outline.people[$0] }, planner: composer.planner)
+        } + outline.people.filter { outline.reach.people.contains(Int($0.record.id)) }.flatMap(pages)
     }
 
     private func pages(of person: Person) -> [Page] {
-        let isLong = person.commits.count > AuthorPage.longHistory
-        let years = (isLong ? person.commits : []).grouped { outline.days[$0]?.year }.sorted {
-            $0.key ?? .min > $1.key ?? .min
-        }
-        let links = years.map { year, _ in
-            let name = year.map(String.init) ?? "Undated"
+        let authored = ledger[.init(.authored, of: person.record.id)]
+        let isLong = commitCount(of: person) > AuthorPage.longHistory
+        let years = isLong ? authored.map(\.period) : []
+        let links = years.map { year in
+            let name = year == Period.undated ? "Undated" : String(year)
             return Link(name: name, path: Address.part(name.lowercased(), of: person.path))
         }
-        var inputs = outline.digest(of: person.commits)
-        inputs.add(outline.digest(of: person.coauthored).value)
+        var inputs = Digest()
+        for series in [authored, ledger[.init(.credited, of: person.record.id)]] { inputs.add(series.total.digest) }
 
-        let main = page(Frame(person.path, title: person.name), inputs: inputs) { composer in
-            let outline = composer.outline
+        let main = page(Frame(person.path, title: person.name), inputs: inputs) { [self] composer in
             let listed = isLong ? Array(person.commits.prefix(AuthorPage.latestCount)) : person.commits
             let lastDay = person.commits.first.flatMap { outline.days[$0] }
             return AuthorPage(
-                person: outline.view(of: person), totals: Totals(of: person.commits, in: outline),
+                person: outline.view(of: person), totals: totals(of: person),
                 listing: try composer.listingByMonth(listed, of: person.commits, showsAuthors: false), years: links,
                 calendar: lastDay.map {
                     outline.calendar(
-                        named: "The year to \($0.inWords)", $0.monday.advanced(by: -364)...$0, of: person.commits)
+                        named: "The year to \($0.inWords)", AuthorPage.calendarDays(to: $0), of: person.commits)
                 },
-                folders: try outline.mainFolders(of: person.commits),
-                coauthored: try composer.commits(person.coauthored.prefix(AuthorPage.shownCoauthored)))
+                folders: try outline.mainFolders(of: person),
+                coauthored: try composer.commits(person.coauthored.prefix(AuthorPage.shownCoauthored)),
+                coauthoredCount: coauthoredCount(of: person))
         }
+        let commitsByYear = (isLong ? person.commits : []).grouped { Period.year(of: outline.days[$0]) }
         return [main]
-            + years.indices.flatMap { number -> [Page] in
-                let (year, commits) = years[number]
+            + years.enumerated().filter { outline.reach.contains($1, of: person.record.id) }.flatMap { number, year in
+                let commits = commitsByYear[year] ?? []
                 var frame = Frame(number, in: links)
                 frame.title = "\(person.name), \(frame.title)"
-                return parts(frame, of: commits, inputs: outline.digest(of: commits)) { composer, part in
-                    let outline = composer.outline
-                    return AuthorPage(
+                return parts(frame, of: commits, inputs: outline.digest(of: commits)) { [self] composer, part in
+                    AuthorPage(
                         person: outline.view(of: person), totals: Totals(of: commits, in: outline),
                         listing: try composer.listingByMonth(part, of: commits, showsAuthors: false),
                         year: links[number].name,
-                        calendar: year.map { outline.calendar(named: String($0), Day.days(of: $0), of: commits) })
+                        calendar: year == Period.undated
+                            ? nil : outline.calendar(named: String(year), Day.days(of: year), of: commits))
                 }
             }
     }

@@ -22,11 +22,12 @@ struct DayPage: PageContext {
 
 extension Planner {
     func dayPages() -> [Page] {
-        let days = outline.commits.indices.grouped { outline.days[$0] }.sorted {
-            $0.key?.number ?? .min > $1.key?.number ?? .min
+        let days = ledger[.init(.days)].map(\.period)
+        let commits = outline.commits.indices.grouped { Period.of(outline.days[$0]) }
+        let links = days.lazy.map(Period.day).map { Link(name: $0?.inWords ?? "Undated", path: Address.day($0)) }
+        return days.enumerated().filter { outline.reach.days.contains($1) }.flatMap { number, day in
+            pages(for: Period.day(day), commits: commits[day] ?? [], frame: Frame(number, in: links))
         }
-        let links = days.map { Link(name: $0.key?.inWords ?? "Undated", path: Address.day($0.key)) }
-        return days.indices.flatMap { pages(for: days[$0].key, commits: days[$0].value, frame: Frame($0, in: links)) }
     }
 
     private func pages(for day: Day?, commits: [Int], frame: Frame) -> [Page] {

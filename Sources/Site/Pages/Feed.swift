@@ -38,7 +38,7 @@ extension Planner {
                 return Feed(commits: try composer.commits(latest), updated: updated, identifier: identifier)
             },
             page(Frame("badge.svg", title: "Commits"), inputs: everything) {
-                Badge(commitCount: $0.outline.commits.count)
+                Badge(commitCount: $0.planner.total.commitCount)
             },
         ]
     }

@@ -1,8 +1,10 @@
 import Bytes
+import CommitStore
 import Rendering
 
 struct FilesPage: PageContext {
     static let templateName = "files"
+    static let shownFiles = 100
 
     let totals: Totals
     let fileCount: Int
@@ -38,48 +40,37 @@ struct PlaceRow: TemplateContext {
 }
 
 extension Outline {
-    /// The folders that most of these commits changed.
-    func mainFolders(of indices: [Int]) throws -> [PlaceRow] {
-        let changes = try fileChanges()
-        var counts: [Int: Int] = [:]
-        changes.forEachTouch(of: indices, inFolders: true) { _, folder in counts[folder, default: 0] += 1 }
-        return busiest(changes.folders, counts: counts.map { ($0, $1) }, limit: 6).map(\.row)
+    /// The folders that most of a person's commits changed.
+    func mainFolders(of person: Person) throws -> [PlaceRow] {
+        let places = try places()
+        return busiest(places.folders, counts: places.foldersOfAuthors[person.record.id] ?? [], limit: 6).map(\.row)
     }
 
-    fileprivate func mostChanged(inFolders: Bool, limit: Int, withLines: Bool) throws -> [PlaceRow] {
-        let changes = try fileChanges()
-        let places = inFolders ? changes.folders : changes.files
-        let top = busiest(places, counts: places.indices.map { ($0, places[$0].commitCount) }, limit: limit)
-        var ranks = [Int](repeating: -1, count: places.count)
-        for (rank, entry) in top.enumerated() { ranks[entry.place] = rank }
-        var touches = [[Int]](repeating: [], count: top.count)
-        changes.forEachTouch(of: all, inFolders: inFolders) { commit, place in
-            if ranks[place] >= 0 { touches[ranks[place]].append(commit) }
-        }
-        return zip(top, touches).map { entry, commits in
-            var row = entry.row
-            row.lines = withLines ? (places[entry.place].additions, places[entry.place].deletions) : nil
-            row.authors = mainAuthors(of: commits, count: 3).map { view(of: $0.person) }
+    fileprivate func mostChanged(of places: [Place], limit: Int, withLines: Bool) -> [PlaceRow] {
+        busiest(places, counts: places.indices.map { ($0, places[$0].commitCount) }, limit: limit).map { place, row in
+            var row = row
+            row.lines = withLines ? (place.additions, place.deletions) : nil
+            row.authors = mainAuthors(place.authors.map { ($0, Int($1)) }, limit: 3).map(view)
             return row
         }
     }
 
-    private func busiest(_ places: [FileChanges.Place], counts: [(place: Int, count: Int)], limit: Int) -> [(
-        place: Int, row: PlaceRow
+    private func busiest(_ places: [Place], counts: [(position: Int, count: Int)], limit: Int) -> [(
+        place: Place, row: PlaceRow
     )] {
-        func rank(_ place: Int) -> Int { repositories.firstIndex { $0.record.id == places[place].repositoryID } ?? 0 }
-        func precedes(_ left: Int, _ right: Int) -> Bool {
-            let paths = (ExactText(places[left].path), ExactText(places[right].path))
-            return paths.0 == paths.1 ? rank(left) < rank(right) : paths.0.text.precedes(paths.1.text)
+        func rank(_ place: Place) -> Int { repositories.firstIndex { $0.record.id == place.repositoryID } ?? 0 }
+        func precedes(_ left: Place, _ right: Place) -> Bool {
+            ExactText(left.path) == ExactText(right.path) ? rank(left) < rank(right) : left.path.precedes(right.path)
         }
-        let order = counts.filter { $0.count > 0 }.highest(
-            limit, by: { $0.count }, tieBreak: { precedes($0.place, $1.place) })
-        return order.map { place, count in
-            (
+        let order = counts.highest(
+            limit, by: { $0.count }, tieBreak: { precedes(places[$0.position], places[$1.position]) })
+        return order.map { position, count in
+            let place = places[position]
+            return (
                 place,
                 PlaceRow(
-                    path: places[place].path, repository: repositories[rank(place)], commitCount: count,
-                    largest: order[0].count)
+                    path: place.path, repository: repositories[rank(place)], commitCount: count, largest: order[0].count
+                )
             )
         }
     }
@@ -89,12 +80,14 @@ extension Planner {
     func filesPages() -> [Page] {
         guard site.hasFiles else { return [] }
         return [
-            page(Frame("files.html", title: "Files"), inputs: everything) { composer in
-                let (outline, totals) = (composer.outline, Totals(of: composer.outline.all, in: composer.outline))
+            page(Frame("files.html", title: "Files"), inputs: everything) { [self] _ in
+                let (places, totals) = (try outline.places(), totals())
                 return FilesPage(
-                    totals: totals, fileCount: try outline.fileChanges().files.count { $0.commitCount > 0 },
-                    folders: try outline.mostChanged(inFolders: true, limit: 25, withLines: totals.hasLineCounts),
-                    files: try outline.mostChanged(inFolders: false, limit: 100, withLines: totals.hasLineCounts))
+                    totals: totals, fileCount: places.fileCount,
+                    folders: outline.mostChanged(of: places.folders, limit: 25, withLines: totals.hasLineCounts),
+                    files: outline.mostChanged(
+                        of: places.changedFiles + places.otherFiles, limit: FilesPage.shownFiles,
+                        withLines: totals.hasLineCounts))
             }
         ]
     }

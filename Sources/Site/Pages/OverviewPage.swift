@@ -4,9 +4,9 @@ import Rendering
 
 struct OverviewPage: PageContext {
     static let templateName = "overview"
-    /// A selection this small is listed whole.
-    private static let smallSelection = 60
-    private static let recentDays = 30
+    /// A selection this small is listed whole. No page needs more of the latest commits, unless they are recent.
+    static let smallSelection = 60
+    static let recentDays = 30
 
     private struct Note: TemplateContext {
         let text: String
@@ -24,16 +24,16 @@ struct OverviewPage: PageContext {
     init(_ composer: Composer) throws {
         let outline = composer.outline
         self.composer = composer
-        totals = Totals(of: outline.all, in: outline)
+        totals = composer.planner.totals()
         func within(days: Int) -> [Int] {
             guard let newest = outline.days.first ?? nil else { return [] }
             return Array(
                 outline.commits.indices.prefix { outline.days[$0].map { $0.distance(to: newest) < days } == true })
         }
         let month = within(days: Self.recentDays)
-        recent = month.count == outline.commits.count || month.isEmpty ? nil : Totals(of: month, in: outline)
+        recent = month.count == totals.commitCount || month.isEmpty ? nil : Totals(of: month, in: outline)
 
-        isWhole = outline.commits.count <= Self.smallSelection
+        isWhole = totals.commitCount <= Self.smallSelection
         let chosen = isWhole ? outline.all : Array(0..<max(within(days: 7).count, 15))
         let ordered = outline.arrangement.order(chosen)
         let sections = outline.arrangement.sections(of: ordered).map(\.commits)
@@ -66,15 +66,13 @@ struct OverviewPage: PageContext {
         "totals": .object { $0.totals },
         "recent": .object { $0.recent },
         "releaseCount": .number { $0.outline.releases.isEmpty ? nil : $0.outline.releases.count },
-        "chart": .object { Timeline(of: $0.outline.all, in: $0.outline).map(Chart.commits) },
+        "chart": .object { Timeline(of: $0.composer.planner.ledger.days()).map(Chart.commits) },
         "listing": .object { $0.latest },
         "listsEverything": .flag { $0.isWhole },
         "listed": .object { $0.latestTotals },
         "latestWeek": .object { ($0.outline.days.first ?? nil).map(WeekPage.link) },
-        "contributors": .list { $0.outline.topContributors(to: $0.outline.all, count: 10) },
-        "releases": .list { page in
-            page.outline.releases.prefix(6).map { ReleaseRow(release: $0, outline: page.outline) }
-        },
+        "contributors": .list { $0.composer.planner.topContributors() },
+        "releases": .list { $0.composer.planner.rows(for: $0.outline.releases.prefix(6)) },
         "repository": .object { $0.outline.repositories.count == 1 ? $0.outline.repositories[0] : nil },
         "reports": .list { $0.composer.planner.reportLinks },
         "hasReports": .flag { !$0.composer.planner.reportLinks.isEmpty },

@@ -4,7 +4,7 @@ import Rendering
 struct ReleasesPage: PageContext {
     static let templateName = "releases"
 
-    let releases: [Release]
+    let releases: [ReleaseRow]
     let unreleasedCount: Int
     let outline: Outline
 
@@ -13,7 +13,7 @@ struct ReleasesPage: PageContext {
         "unreleased": .object {
             $0.unreleasedCount > 0 ? Link(name: $0.unreleasedCount.counted("commit"), path: Address.unreleased) : nil
         },
-        "releases": .list { page in page.releases.map { ReleaseRow(release: $0, outline: page.outline) } },
+        "releases": .list { $0.releases },
     ]
 }
 
@@ -39,7 +39,7 @@ struct ReleasePage: PageContext {
 extension Planner {
     func releasePages() -> [Page] {
         guard !outline.releases.isEmpty else { return [] }
-        let unreleased = outline.commits.indices.filter { outline.commits[$0].releaseID == 0 }
+        let unreleased = outline.unreleased
         func pages(for release: Release?, frame: Frame) -> [Page] {
             let commits = release?.commits ?? unreleased
             var inputs = Digest()
@@ -51,7 +51,8 @@ extension Planner {
         let index = Frame(Address.index(of: "releases"), title: "Releases")
         var all = parts(index, of: Array(outline.releases.indices), inputs: everything) { composer, part in
             ReleasesPage(
-                releases: part.map { composer.outline.releases[$0] }, unreleasedCount: unreleased.count,
+                releases: composer.planner.rows(for: part.map { composer.outline.releases[$0] }),
+                unreleasedCount: unreleased.count,
                 outline: composer.outline)
         }
         let newest = Link(name: outline.releases[0].record.name, path: outline.releases[0].path)
@@ -61,7 +62,9 @@ extension Planner {
         for repository in outline.repositories {
             let releases = outline.releases.filter { $0.repository === repository }
             let links = releases.map { Link(name: $0.record.name, path: $0.path) }
-            all += releases.indices.flatMap { pages(for: releases[$0], frame: Frame($0, in: links)) }
+            all += releases.indices.filter { outline.reach.releases.contains(Int(releases[$0].record.id)) }.flatMap {
+                pages(for: releases[$0], frame: Frame($0, in: links))
+            }
         }
         return all
     }

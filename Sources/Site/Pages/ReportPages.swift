@@ -1,3 +1,4 @@
+import Bytes
 import Rendering
 
 struct ReportPage: PageContext {
@@ -35,12 +36,16 @@ extension Planner {
     var reportLinks: [Link] { options.reports.map { Link(name: $0.title, path: Address.report($0.title)) } }
 
     func reportPages() throws -> [Page] {
-        try zip(options.reports, reportLinks).flatMap { report, link -> [Page] in
-            let arrangement = try outline.arrangement(of: report.plan)
+        try options.reports.indices.flatMap { number -> [Page] in
+            let (report, link) = (options.reports[number], reportLinks[number])
+            let arrangement = outline.arrangement(reports[number], of: report.plan)
             let (frame, commits) = (Frame(link.path, title: report.title), arrangement.ordered)
             let links = reportLinks.map { Link(name: $0.name, path: $0.path, isCurrent: $0.path == link.path) }
             guard let template = try report.template.map(TemplateSet.checked(report:)) else {
-                return parts(frame, of: commits, inputs: everything) {
+                var inputs = outline.digest(of: commits)
+                inputs.add(arrangement.digest(ofSections: commits))
+                inputs.add(report.plan.digest.value)
+                return parts(frame, of: commits, inputs: inputs) {
                     ReportPage(
                         reports: links, totals: Totals(of: commits, in: $0.outline),
                         listing: try $0.listing($1, of: commits, in: arrangement, folding: false))

@@ -3,38 +3,40 @@ import Rendering
 
 struct SearchPage: PageContext {
     static let templateName = "search"
-    fileprivate static let commitsPerShard = 4000
+    private static let commitsPerShard = 4000
 
     let shards: [Link]
     let commitCount: Int
+
+    /// One year's commits by the number of their shard. They are counted from its start, so that a night changes one.
+    static func shards(of year: [Int]) -> [Int: [Int]] {
+        year.indices.grouped { (year.count - 1 - $0) / commitsPerShard + 1 }.mapValues { $0.map { year[$0] } }
+    }
 
     static let variables: Variables<Self> = ["shards": .list { $0.shards }, "commitCount": .number { $0.commitCount }]
 }
 
 extension Planner {
     /// The index is scripts, since a page opened from a file may load those but may not fetch data.
-    /// A shard holds part of one year, counted from its start, so that a night changes one.
     func searchPages() -> [Page] {
-        let years = outline.commits.indices.grouped { outline.days[$0]?.year ?? 0 }.sorted { $0.key > $1.key }
-        let shards = years.flatMap { year, commits in
-            stride(from: commits.count, to: 0, by: -SearchPage.commitsPerShard).enumerated().reversed().map {
-                number, end in
-                let part = Array(commits[..<end].suffix(SearchPage.commitsPerShard))
-                let (path, inputs) = ("search/\(year)-\(number + 1).js", outline.digest(of: part))
+        let commits = outline.commits.indices.grouped { Period.year(of: outline.days[$0]) }
+        var (links, pages): ([Link], [Page]) = ([], [])
+        for year in Set(ledger[.init(.days)].map { Period.year(of: Period.day($0.period)) }).sorted(by: >) {
+            let shards = SearchPage.shards(of: outline.reach.years.contains(year) ? commits[year] ?? [] : [])
+            for (number, sums) in ledger[.init(.shards, of: Int32(clamping: year))] {
+                let path = "search/\(year == Period.undated ? 0 : year)-\(number).js"
+                var inputs = Digest()
+                inputs.add(sums.digest)
                 // The query makes a browser drop its cached copy of a shard that has changed.
-                return (
-                    link: Link(name: path, path: "\(path)?\(inputs.tag)"),
-                    page: file(path, inputs: inputs) { try self.writeShard(part, to: $0) }
-                )
+                links.append(Link(name: path, path: "\(path)?\(inputs.tag)"))
+                guard let part = shards[number] else { continue }
+                pages.append(file(path, inputs: inputs) { try self.writeShard(part, to: $0) })
             }
         }
-        let links = shards.map { $0.link }
-        let count = outline.commits.count
-        return [
-            page(Frame("search.html", title: "Search"), inputs: everything) { _ in
-                SearchPage(shards: links, commitCount: count)
-            }
-        ] + shards.map { $0.page }
+        let search = page(Frame("search.html", title: "Search"), inputs: everything) { [links] in
+            SearchPage(shards: links, commitCount: $0.planner.total.commitCount)
+        }
+        return [search] + pages
     }
 
     /// `searchShard([[name, path]…], [[sha, day, person, isMerge, subject]…])`

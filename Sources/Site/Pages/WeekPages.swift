@@ -1,4 +1,5 @@
 import Bytes
+import CommitStore
 import Commits
 import Rendering
 
@@ -102,7 +103,7 @@ struct WeeksPage: PageContext {
         ]
     }
 
-    let weeks: [(monday: Day, commits: [Int])]
+    let weeks: [(monday: Day, sums: Sums)]
     let outline: Outline
 
     static let variables: Variables<Self> = [
@@ -110,8 +111,8 @@ struct WeeksPage: PageContext {
         "years": .list { page in
             let years = Dictionary(grouping: page.weeks, by: \.monday.isoWeek.year).sorted { $0.key > $1.key }
             return years.map { year, weeks in
-                let busiest = weeks.map(\.commits.count).max() ?? 0
-                let rows = weeks.map { WeekRow(monday: $0, totals: Totals(of: $1, in: page.outline), busiest: busiest) }
+                let busiest = weeks.map(\.sums.commitCount).max() ?? 0
+                let rows = weeks.map { WeekRow(monday: $0, totals: Totals($1, in: page.outline), busiest: busiest) }
                 return Year(name: year, weeks: rows, isNewest: year == years[0].key)
             }
         },
@@ -120,9 +121,10 @@ struct WeeksPage: PageContext {
 
 extension Planner {
     func weekPages() -> [Page] {
-        let weeks = outline.weeks
+        let weeks = ledger[.init(.weeks)].map { (monday: Day(number: $0), sums: $1) }
         guard !weeks.isEmpty else { return [] }
-        let links = weeks.map { WeekPage.link(to: $0.monday) }
+        let commitsByWeek = outline.weeks
+        let links = weeks.lazy.map { WeekPage.link(to: $0.monday) }
         let releases = Dictionary(grouping: outline.releases) {
             $0.record.date.map { outline.snapshot.zone.day(of: $0).monday }
         }
@@ -133,9 +135,10 @@ extension Planner {
         }
         return [index]
             + weeks.indices.flatMap { number -> [Page] in
-                let (monday, commits) = weeks[number]
+                let monday = weeks[number].monday
+                guard let commits = commitsByWeek[monday.number] else { return [] }
                 let before = number < comparableWeeks ? weeks[number + 1] : nil
-                let countBefore = before.map { $0.monday.distance(to: monday) == 7 ? $0.commits.count : 0 }
+                let countBefore = before.map { $0.monday.distance(to: monday) == 7 ? $0.sums.commitCount : 0 }
                 let released = releases[monday] ?? []
                 var inputs = Digest(of: released.map(\.path))
                 inputs.add(countBefore)

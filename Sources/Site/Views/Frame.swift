@@ -1,4 +1,5 @@
 import Bytes
+import CommitStore
 import Commits
 import Rendering
 
@@ -31,10 +32,10 @@ struct Frame: Sendable {
     }
 
     /// The frame of `links[index]`, in a list that runs from newest to oldest.
-    init(_ index: Int, in links: [Link]) {
-        self.init(
-            links[index].path, title: links[index].name, older: index + 1 < links.count ? links[index + 1] : nil,
-            newer: index > 0 ? links[index - 1] : nil)
+    init(_ index: Int, in links: some RandomAccessCollection<Link>) {
+        let rest = links.dropFirst(index)
+        let own = rest.first ?? Link(name: "", path: "")
+        self.init(own.path, title: own.name, older: rest.dropFirst().first, newer: links.prefix(index).last)
     }
 
     var root: String { path.contains(byte: .ascii("/")) ? "../" : "" }
@@ -93,14 +94,14 @@ final class SiteView: TemplateContext, Sendable {
     private let isPartial: Bool
     private let hasManyRepositories: Bool
 
-    init(outline: Outline, options: SiteOptions) {
+    init(outline: Outline, total: Sums, options: SiteOptions) {
         title = options.title.isEmpty ? Site.title(for: outline.repositories.map(\.record.name)) : options.title
         baseURL = options.baseURL.map { $0.hasSuffix("/") ? $0 : $0 + "/" }
         zone = outline.snapshot.zone.name
         (isFiltered, isPartial) = (!options.selection.isEmpty, outline.isPartial)
         hasManyRepositories = outline.repositories.count > 1
-        hasFiles = outline.commits.contains { $0.size.fileCount ?? 0 > 0 }
-        let hasDates = outline.days.first.flatMap { $0 } != nil
+        hasFiles = total.fileCount > 0
+        let hasDates = total.lastDate != nil
         sections = [
             ("Overview", "index.html", true), ("Weeks", Address.index(of: "weeks"), hasDates),
             ("Authors", Address.index(of: "authors"), true),

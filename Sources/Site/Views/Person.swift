@@ -6,6 +6,7 @@ import Rendering
 final class Person: Sendable {
     let record: AuthorRecord
     let path: String
+    /// Those in the outline.
     let commits: [Int]
     let coauthored: [Int]
     fileprivate let initials: String
@@ -73,6 +74,7 @@ struct PersonView: TemplateContext {
 struct Contribution: TemplateContext {
     let author: PersonView
     let totals: Totals
+    let coauthoredCount: Int
     let whole: Int
     /// The largest share in the list, which gets the full bar.
     let largest: Int
@@ -80,7 +82,7 @@ struct Contribution: TemplateContext {
     static let variables: Variables<Self> = [
         "author": .object { $0.author },
         "totals": .object { $0.totals },
-        "coauthoredCount": .number { $0.author.person.coauthored.count },
+        "coauthoredCount": .number { $0.coauthoredCount },
         "share": .text { row in
             let tenths = (row.totals.commitCount * 1000 + row.whole / 2) / max(1, row.whole)
             return tenths == 0 && row.totals.commitCount > 0 ? "<0.1" : "\(tenths / 10).\(tenths % 10)"
@@ -92,19 +94,34 @@ struct Contribution: TemplateContext {
 extension Outline {
     func view(of person: Person) -> PersonView { PersonView(person: person, outline: self) }
 
-    /// The people, not bots, with most of these commits, and their shares of them.
-    func mainAuthors(of indices: [Int], count: Int) -> [(person: Person, commits: [Int])] {
-        indices.grouped { commits[$0].authorID }
-            .compactMap { id, share in person(id).flatMap { $0.record.isBot ? nil : (person: $0, commits: share) } }
-            .highest(count, by: { $0.commits.count }, tieBreak: { Person.precedes($0.person, $1.person) })
+    /// The people, not bots, with the highest of these numbers of commits.
+    func mainAuthors(_ counts: some Sequence<(id: Int32, count: Int)>, limit: Int) -> [Person] {
+        counts.compactMap { id, count in
+            person(id).flatMap { $0.record.isBot || count == 0 ? nil : (person: $0, count: count) }
+        }
+        .highest(limit, by: { $0.count }, tieBreak: { Person.precedes($0.person, $1.person) }).map(\.person)
+    }
+}
+
+extension Planner {
+    /// Their shares of all the selected commits, or of one repository's. The full bar is for the largest of `among`.
+    func contributions(of people: [Person], among: [Person], in repositoryID: Int32 = 0) -> [Contribution] {
+        let whole = ledger[.init(.days, in: repositoryID)].total.commitCount
+        let largest = among.map { commitCount(of: $0, in: repositoryID) }.max() ?? 0
+        return people.map {
+            Contribution(
+                author: outline.view(of: $0), totals: totals(of: $0, in: repositoryID),
+                coauthoredCount: coauthoredCount(of: $0), whole: whole, largest: largest)
+        }
     }
 
-    func topContributors(to indices: [Int], count: Int) -> [Contribution] {
-        let shares = mainAuthors(of: indices, count: count)
-        return shares.map {
-            Contribution(
-                author: view(of: $0), totals: Totals(of: $1, in: self), whole: indices.count,
-                largest: shares[0].commits.count)
-        }
+    func topContributors(in repositoryID: Int32 = 0) -> [Contribution] {
+        let top = outline.mainAuthors(
+            outline.people.map { ($0.record.id, commitCount(of: $0, in: repositoryID)) }, limit: 10)
+        return contributions(of: top, among: top, in: repositoryID)
+    }
+
+    func commitCount(of person: Person, in repositoryID: Int32 = 0) -> Int {
+        ledger[.init(.authored, of: person.record.id, in: repositoryID)].reduce(0) { $0 + $1.sums.commitCount }
     }
 }

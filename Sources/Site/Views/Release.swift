@@ -6,7 +6,7 @@ final class Repository: TemplateContext, Sendable {
     let record: RepositoryRecord
     let path: String
     let issuePrefix: String?
-    /// Without those that it shares with a repository before it.
+    /// Those in the outline, without any that it shares with a repository before it.
     let commits: [Int]
 
     init(_ record: RepositoryRecord, commits: [Int]) {
@@ -27,6 +27,9 @@ final class Release: TemplateContext, Sendable {
     let record: ReleaseRecord
     let repository: Repository
     let path: String
+    /// Whether a newer release has the address that this one would have.
+    let isDisplaced: Bool
+    /// Those in the outline.
     let commits: [Int]
 
     /// `claim` says whether an address is still free. Two clones without remotes can share a name and a tag.
@@ -35,7 +38,8 @@ final class Release: TemplateContext, Sendable {
         self.repository = repository
         self.commits = commits
         let address = Address.release(record.name, of: repository.record.identity)
-        path = claim(address) ? address : Address.part(Digest(of: [repository.record.name]).tag, of: address)
+        isDisplaced = !claim(address)
+        path = isDisplaced ? Address.part(Digest(of: [repository.record.name]).tag, of: address) : address
     }
 
     static let variables: Variables<Release> = [
@@ -52,13 +56,21 @@ final class Release: TemplateContext, Sendable {
 /// A release in a list.
 struct ReleaseRow: TemplateContext {
     let release: Release
+    let sums: Sums
     let outline: Outline
 
     static let variables: Variables<Self> = [
         "release": .object { $0.release },
         "repository": .object { $0.release.repository },
         "date": .object { $0.outline.moment($0.release.record.date) },
-        "totals": .object { Totals(of: $0.release.commits, in: $0.outline) },
-        "newcomerCount": .number { $0.outline.isPartial ? nil : $0.outline.newcomers(in: $0.release.commits).count },
+        "totals": .object { Totals($0.sums, in: $0.outline) },
+        "newcomerCount": .number { $0.outline.isPartial ? nil : $0.sums.newcomerCount },
     ]
+}
+
+extension Planner {
+    func rows(for releases: some Sequence<Release>) -> [ReleaseRow] {
+        let sums = ledger.releases
+        return releases.map { ReleaseRow(release: $0, sums: sums[Int($0.record.id)] ?? Sums(), outline: outline) }
+    }
 }

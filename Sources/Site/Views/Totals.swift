@@ -1,59 +1,70 @@
+import CommitStore
 import Commits
 import Rendering
 
 /// The sums of some commits.
 final class Totals: TemplateContext {
-    let commitCount: Int
-    private(set) var additions = 0
-    private(set) var deletions = 0
-    private(set) var firstDate: Int?
-    private(set) var lastDate: Int?
-    private var mergeCount = 0
-    private var uncounted = 0
-    private let indices: [Int]
+    private let sums: Sums
     private let outline: Outline
+    /// Where the sums lack the counts of distinct things, which few templates ask of a section.
+    private var indices: [Int]?
 
-    init(of indices: [Int], in outline: Outline) {
-        (self.indices, self.outline, commitCount) = (indices, outline, indices.count)
-        for index in indices {
-            let commit = outline.commits[index]
-            if commit.isMerge { mergeCount += 1 }
-            if commit.size.additions == nil { uncounted += 1 }
-            additions += commit.size.additions ?? 0
-            deletions += commit.size.deletions ?? 0
-            guard let date = commit.date else { continue }
-            (firstDate, lastDate) = (min(firstDate ?? date, date), max(lastDate ?? date, date))
-        }
+    init(_ sums: Sums, in outline: Outline) { (self.sums, self.outline) = (sums, outline) }
+
+    convenience init(of indices: [Int], in outline: Outline) {
+        self.init(Sums(of: indices, in: outline), in: outline)
+        self.indices = indices
     }
 
-    /// False when no commit's lines are known, which must not read as zero.
-    var hasLineCounts: Bool { uncounted == 0 || uncounted < commitCount - mergeCount }
+    var commitCount: Int { sums.commitCount }
 
-    private lazy var authorCount = indices.distinctCount { Int(outline.commits[$0].authorID) }
-    private lazy var dayCount = indices.distinctCount { outline.days[$0]?.number }
+    /// False when no commit's lines are known, which must not read as zero.
+    var hasLineCounts: Bool { sums.uncounted == 0 || sums.uncounted < commitCount - sums.mergeCount }
+
+    private lazy var authorCount = indices.map(outline.authorCount) ?? sums.authorCount
+    private lazy var dayCount = indices.map(outline.dayCount) ?? sums.dayCount
 
     static let variables: Variables<Totals> = [
         "commitCount": .number { $0.commitCount },
-        "mergeCount": .number { $0.mergeCount },
-        "isAllMerges": .flag { $0.mergeCount == $0.commitCount },
+        "mergeCount": .number { $0.sums.mergeCount },
+        "isAllMerges": .flag { $0.sums.mergeCount == $0.commitCount },
         "netLines": .text { totals in
-            let net = totals.additions - totals.deletions
+            let net = totals.sums.additions - totals.sums.deletions
             return totals.hasLineCounts ? (net < 0 ? "−" : "+") + abs(net).grouped : nil
         },
         "authorCount": .number { $0.authorCount },
         "dayCount": .number { $0.dayCount },
-        "additions": .number { $0.hasLineCounts ? $0.additions : nil },
-        "deletions": .number { $0.hasLineCounts ? $0.deletions : nil },
-        "uncountedCommits": .number { $0.uncounted > 0 ? $0.uncounted : nil },
+        "additions": .number { $0.hasLineCounts ? $0.sums.additions : nil },
+        "deletions": .number { $0.hasLineCounts ? $0.sums.deletions : nil },
+        "uncountedCommits": .number { $0.sums.uncounted > 0 ? $0.sums.uncounted : nil },
         "period": .text { totals in
-            let days = [totals.firstDate, totals.lastDate].compactMap {
+            let days = [totals.sums.firstDate, totals.sums.lastDate].compactMap {
                 $0.map(totals.outline.snapshot.zone.day)?.inWords
             }
             return days.dropFirst(days.first == days.last ? 1 : 0).joined(separator: " – ")
         },
-        "firstDate": .object { $0.outline.moment($0.firstDate) },
-        "lastDate": .object { $0.outline.moment($0.lastDate) },
+        "firstDate": .object { $0.outline.moment($0.sums.firstDate) },
+        "lastDate": .object { $0.outline.moment($0.sums.lastDate) },
     ]
+}
+
+extension Planner {
+    /// Of all the selected commits, or of one repository's.
+    func totals(in repositoryID: Int32 = 0) -> Totals {
+        var sums = ledger[.init(.days, in: repositoryID)].total
+        sums.authorCount = outline.people.count {
+            !ledger[.init(.authored, of: $0.record.id, in: repositoryID)].isEmpty
+        }
+        return Totals(sums, in: outline)
+    }
+
+    func totals(of person: Person, in repositoryID: Int32 = 0) -> Totals {
+        var sums = ledger[.init(.authored, of: person.record.id, in: repositoryID)].total
+        sums.authorCount = min(1, sums.commitCount)
+        return Totals(sums, in: outline)
+    }
+
+    func coauthoredCount(of person: Person) -> Int { ledger[.init(.credited, of: person.record.id)].total.commitCount }
 }
 
 extension [Int] {

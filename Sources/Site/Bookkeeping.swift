@@ -1,0 +1,123 @@
+import Bytes
+import CommitStore
+import Commits
+
+/// Days and years as the ledger's periods, where the commits without a date come last.
+enum Period {
+    static let undated = Int.min
+
+    static func of(_ day: Day?) -> Int { day?.number ?? undated }
+
+    static func year(of day: Day?) -> Int { day?.year ?? undated }
+
+    static func day(_ period: Int) -> Day? { period == undated ? nil : Day(number: period) }
+}
+
+extension Ledger {
+    /// Adds up again, from the outline's commits, each period within reach. The others keep their sums.
+    mutating func update(from outline: Outline) {
+        let (reach, commits, days) = (outline.reach, outline.commits, outline.days)
+        func record(_ subject: Subject, _ groups: [Int: [Int]]) {
+            if !groups.isEmpty { set(subject, to: groups.mapValues { Sums(whole: $0, in: outline) }) }
+        }
+        let years = days.map(Period.year)
+        func byYear(_ indices: [Int]) -> [Int: [Int]] {
+            indices.filter { reach.years.contains(years[$0]) }.grouped { years[$0] }
+        }
+        func byDay(_ indices: [Int]) -> [Int: [Int]] {
+            indices.filter { reach.years.contains(years[$0]) }.grouped { Period.of(days[$0]) }
+        }
+        let hasMany = outline.repositories.count > 1
+
+        record(Subject(.days), byDay(outline.all))
+        for repository in outline.repositories where hasMany {
+            record(Subject(.days, in: repository.record.id), byDay(repository.commits))
+        }
+        record(Subject(.weeks), outline.weeks)
+        if !outline.releases.isEmpty {
+            let released = outline.releases.map { (Int($0.record.id), $0.commits) } + [(0, outline.unreleased)]
+            record(
+                Subject(.releases), Dictionary(uniqueKeysWithValues: released.filter { reach.releases.contains($0.0) }))
+        }
+        for person in outline.people where reach.people.contains(Int(person.record.id)) {
+            record(Subject(.authored, of: person.record.id), byYear(person.commits))
+            record(Subject(.credited, of: person.record.id), byYear(person.coauthored))
+            for (repositoryID, own) in (hasMany ? person.commits : []).grouped(by: { commits[$0].repositoryID }) {
+                record(Subject(.authored, of: person.record.id, in: repositoryID), byYear(own))
+            }
+        }
+        for (year, indices) in byYear(outline.all) {
+            record(Subject(.shards, of: Int32(clamping: year)), SearchPage.shards(of: indices))
+        }
+
+        var hours = (0..<168).map { _ in Sums() }
+        for (hour, sums) in self[Subject(.hours)] where hours.indices.contains(hour) { hours[hour] = sums }
+        for index in outline.added { if let hour = commits[index].hourOfWeek { hours[Int(hour)].commitCount += 1 } }
+        set(Subject(.hours), to: Dictionary(uniqueKeysWithValues: zip(hours.indices, hours)))
+    }
+
+    func hasPage(for personID: Int32) -> Bool {
+        !self[Subject(.authored, of: personID)].isEmpty || !self[Subject(.credited, of: personID)].isEmpty
+    }
+
+    /// Newest first.
+    func days(in repositoryID: Int32 = 0) -> [(day: Day, sums: Sums)] {
+        self[Subject(.days, in: repositoryID)].compactMap { period, sums in Period.day(period).map { ($0, sums) } }
+    }
+
+    /// By id, with the unreleased commits at zero.
+    var releases: [Int: Sums] { Dictionary(self[Subject(.releases)].map { ($0, $1) }) { $1 } }
+}
+
+extension Ledger.Series {
+    /// For periods that share no day. It leaves out the number of authors, whom they may share.
+    var total: Sums {
+        var (total, digest) = (Sums(), Digest())
+        for (_, sums) in self {
+            total.add(sums)
+            digest.add(sums.digest)
+        }
+        total.digest = digest.value
+        return total
+    }
+}
+
+extension Sums {
+    /// Without the counts of distinct things, or the digest.
+    init(of indices: [Int], in outline: Outline) {
+        self.init()
+        commitCount = indices.count
+        for index in indices {
+            let commit = outline.commits[index]
+            if commit.isMerge { mergeCount += 1 }
+            if commit.size.additions == nil { uncounted += 1 }
+            fileCount += commit.size.fileCount ?? 0
+            additions += commit.size.additions ?? 0
+            deletions += commit.size.deletions ?? 0
+            include(commit.date)
+        }
+    }
+
+    fileprivate init(whole indices: [Int], in outline: Outline) {
+        self.init(of: indices, in: outline)
+        (authorCount, dayCount) = (outline.authorCount(of: indices), outline.dayCount(of: indices))
+        (newcomerCount, digest) = (outline.newcomers(in: indices).count, outline.digest(of: indices).value)
+    }
+
+    mutating func add(_ other: Sums) {
+        commitCount &+= other.commitCount
+        mergeCount &+= other.mergeCount
+        uncounted &+= other.uncounted
+        fileCount &+= other.fileCount
+        additions &+= other.additions
+        deletions &+= other.deletions
+        dayCount &+= other.dayCount
+        include(other.firstDate)
+        include(other.lastDate)
+    }
+
+    private mutating func include(_ date: Int?) {
+        guard let date else { return }
+        (firstDate, lastDate) = (min(firstDate ?? date, date), max(lastDate ?? date, date))
+    }
+}
