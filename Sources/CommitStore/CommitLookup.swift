@@ -17,7 +17,7 @@ extension Snapshot {
             switch holder {
             case .anyone: "entry WHERE 1"
             case .author(let id): "entry WHERE author_id = \(Int(id))"
-            case .coauthor(let id): "coauthor k CROSS JOIN entry USING (commit_id) WHERE k.author_id = \(Int(id))"
+            case .coauthor(let id): "coauthor WHERE author_id = \(Int(id))"
             case .repository(let id): "entry WHERE repository_id = \(Int(id))"
             }
         let dated: SQL = dates.map { "date >= \($0.lowerBound) AND date < \($0.upperBound)" } ?? "date IS NULL"

@@ -58,7 +58,7 @@ struct Entries {
     mutating func save() throws -> [Int] {
         let delete = try connection.prepare("DELETE FROM entry WHERE commit_id = ?")
         let rows = Inserter("INSERT INTO entry", in: connection)
-        var credits: [(commitID: Int, position: Int, coauthor: Alias)] = []
+        var credits: [(commitID: Int, position: Int, coauthor: Alias, date: Int?)] = []
         var written: [Int] = []
         for entry in entries {
             let (member, index, primary) = (members[Int(entry.member)], Int(entry.node), entries[Int(entry.primary)])
@@ -79,12 +79,14 @@ struct Entries {
                 member.committerID(of: index), member.release(of: index)?.id, node.time, Int(entry.depth), member.rank,
                 entry.hashBits, entry.isShared, member.graph.isMerge(index), Int(primary.ordinal), size.fileCount,
                 size.additions, size.deletions, node.hourOfWeek.map(Int.init), Int(node.messageSize))
-            credits += owner.coauthors(of: ownerIndex).enumerated().map { (node.id, $0, $1) }
+            credits += owner.coauthors(of: ownerIndex).enumerated().map { (node.id, $0, $1, node.time) }
             written.append(node.id)
         }
         try rows.flush()
         let creditRows = Inserter("INSERT INTO coauthor", in: connection)
-        for (id, position, coauthor) in credits { try creditRows.add(id, position, coauthor.person.id, coauthor.email) }
+        for (id, position, coauthor, date) in credits {
+            try creditRows.add(id, position, coauthor.person.id, coauthor.email, date)
+        }
         try creditRows.flush()
         for id in stored.ids { try delete.run(id) }
         return written

@@ -275,6 +275,11 @@ enum Schema {
         -- Counts the whole passes, each of which may give people and releases other ids.
         ALTER TABLE derivation ADD COLUMN pass INTEGER NOT NULL DEFAULT 0;
         ALTER TABLE member ADD COLUMN digest INTEGER NOT NULL DEFAULT 0;
+        DELETE FROM coauthor;
+        DELETE FROM entry;
+        ALTER TABLE coauthor ADD COLUMN date INTEGER;
+        DROP INDEX coauthor_by_author;
+        CREATE INDEX coauthor_by_author ON coauthor (author_id, date);
         DROP INDEX entry_by_author;
         CREATE INDEX entry_by_author ON entry (author_id, date);
         CREATE INDEX mention_by_word ON mention (word);

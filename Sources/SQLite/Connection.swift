@@ -21,7 +21,7 @@ package final class Connection {
     package let path: String
     /// Sees each statement as it is prepared.
     package var trace: ((SQL) -> Void)?
-    private var handle: OpaquePointer?
+    private(set) var handle: OpaquePointer?
     private var functions: [Function] = []
     private var functionError: (any Error)?
     /// By their text. Each has run to its end, so it holds no lock.

@@ -50,11 +50,15 @@ extension Ledger {
             record(Subject(.shards, of: Int32(clamping: year)), SearchPage.shards(of: indices))
         }
 
-        var hours = (0..<168).map { _ in Sums() }
-        for (hour, sums) in self[Subject(.hours)] where hours.indices.contains(hour) { hours[hour] = sums }
-        for index in outline.added { if let hour = commits[index].hourOfWeek { hours[Int(hour)].commitCount += 1 } }
-        set(Subject(.hours), to: Dictionary(uniqueKeysWithValues: zip(hours.indices, hours)))
+        var hours = sums(of: Subject(.hours))
+        for (hour, added) in outline.added.grouped(by: { commits[$0].hourOfWeek }) {
+            if let hour { hours[Int(hour), default: Sums()].commitCount += added.count }
+        }
+        set(Subject(.hours), to: hours)
     }
+
+    /// By period.
+    func sums(of subject: Subject) -> [Int: Sums] { Dictionary(self[subject].map { ($0, $1) }) { $1 } }
 
     func hasPage(for personID: Int32) -> Bool {
         !self[Subject(.authored, of: personID)].isEmpty || !self[Subject(.credited, of: personID)].isEmpty
@@ -66,7 +70,7 @@ extension Ledger {
     }
 
     /// By id, with the unreleased commits at zero.
-    var releases: [Int: Sums] { Dictionary(self[Subject(.releases)].map { ($0, $1) }) { $1 } }
+    var releases: [Int: Sums] { sums(of: Subject(.releases)) }
 }
 
 extension Ledger.Series {

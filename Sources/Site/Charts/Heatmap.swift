@@ -59,8 +59,8 @@ struct Heatmap: TemplateContext {
     }
 
     /// Nil where no commit says what time it was for its author.
-    init?(hours: Ledger.Series) {
-        let counts = hours.reversed().map(\.sums.commitCount).prefix(168)
+    init?(hours: [Int: Sums]) {
+        let counts = (0..<168).map { hours[$0]?.commitCount ?? 0 }
         guard let busy = counts.max(), busy > 0 else { return nil }
         name = "When people commit"
         cells = counts.indices.filter { counts[$0] > 0 }.map { hour in

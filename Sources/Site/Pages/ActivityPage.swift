@@ -22,7 +22,7 @@ struct ActivityPage: PageContext {
         "totals": .object { $0.totals },
         "chart": .object { $0.timeline.map(Chart.commits) },
         "netLines": .object { $0.totals.hasLineCounts ? $0.timeline.map(Chart.netLines) : nil },
-        "hours": .object { Heatmap(hours: $0.planner.ledger[.init(.hours)]) },
+        "hours": .object { Heatmap(hours: $0.planner.ledger.sums(of: .init(.hours))) },
         "calendars": .list { $0.calendars },
     ]
 }

@@ -1,8 +1,11 @@
-import CommitStore
+import CSQLite
 import Commits
 import Fetching
 import Site
 import Testing
+
+@testable import CommitStore
+@testable import SQLite
 
 /// A build that continues from the store's history and ledger must write what one that reads every commit would.
 @Suite struct LedgerTests {
@@ -65,5 +68,61 @@ import Testing
                 try differences(from: reference, Array(history.sources.prefix(count)), scope) == [], "night \(night)")
         }
         #expect(continuedCount > 0)
+    }
+
+    /// It counts the instructions that SQLite runs, which do not vary with the machine.
+    @Test(arguments: [false, true]) func aNightReadsNoMoreOfALongHistory(bringsRelease: Bool) throws {
+        let counts = try [400, 4000].map { oldCount in
+            var (source, last): (_, CommitHash?) = (MemorySource(), nil)
+            func add(_ count: Int, daysAgo: Int) throws {
+                for number in 0..<count {
+                    let files = ["src/\(number % 9)", "vendor/a"].map {
+                        FileChange(path: $0, additions: 1, deletions: 0)
+                    }
+                    last = try source.add(
+                        "After \(last?.description ?? "")\n\nCo-authored-by: \(number % 2 == 0 ? ben : cleo)",
+                        at: firstTime - (daysAgo + 20 - number * 20 / count) * 86400, files: files)
+                }
+            }
+            try add(oldCount, daysAgo: 2000)
+            source.tags["v1.0"] = last
+            try add(250, daysAgo: 800)
+            source.tags["v2.0"] = last
+            try add(100, daysAgo: 400)
+            source.tags["v3.0"] = last
+            try add(100, daysAgo: 60)
+            var scope = Scope([source.identity])
+            scope.excludedPaths = ["vendor"]
+            let store = try Store(path: sandbox.path("store-\(oldCount)"))
+            try store.sync(source, scope: scope)
+            try build("site-\(oldCount)", from: store, scope)
+
+            try add(5, daysAgo: 10)
+            if bringsRelease { source.tags["v4.0"] = last }
+            let imported = try store.importCommits(from: source, SyncRequest())
+            return try store.countingInstructions {
+                try store.publish([imported], for: scope)
+                try build("site-\(oldCount)", from: store, scope)
+            }
+        }
+        #expect(counts[0] > 1000 && counts[1] - counts[0] < 1000, "\(counts)")
+    }
+}
+
+extension Store {
+    fileprivate func countingInstructions(_ work: () throws -> Void) throws -> Int {
+        var count = 0
+        try withUnsafeMutablePointer(to: &count) { counter in
+            let handle = connection.use(\.handle)
+            sqlite3_progress_handler(
+                handle, 1,
+                {
+                    $0?.assumingMemoryBound(to: Int.self).pointee += 1
+                    return 0
+                }, counter)
+            defer { sqlite3_progress_handler(handle, 0, nil, nil) }
+            try work()
+        }
+        return count
     }
 }
