@@ -35,18 +35,14 @@ final class Planner: Sendable {
     /// For a page that shows anything about the whole selection.
     let everything: Digest
 
-    /// `settings` covers what every page depends on, and `state` what any page does.
-    init(
-        outline: Outline, after earlier: Ledger, reports: [FetchResults], options: SiteOptions, templates: TemplateSet,
-        settings: Digest, state: Digest
-    ) {
-        (self.outline, self.reports, self.options, self.templates) = (outline, reports, options, templates)
+    init(for build: Build, outline: Outline, after earlier: Ledger, reports: [FetchResults]) {
+        (self.outline, self.reports, options, templates) = (outline, reports, build.site.options, build.site.templates)
         var ledger = earlier
         ledger.update(from: outline)
         total = ledger[.init(.days)].total
         site = SiteView(outline: outline, total: total, options: options)
-        everything = state
-        var shared = settings
+        everything = build.state
+        var shared = build.settings
         shared.add(site.digest)
         shared.add(Digest(of: outline.hiddenNames.sorted()).value)
         shared.add(Digest(of: outline.releases.filter(\.isDisplaced).map(\.path)).value)

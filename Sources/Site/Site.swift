@@ -40,9 +40,9 @@ package struct Site: Sendable {
     /// Called with the pages written so far, and how many there are to write.
     package typealias Progress = @Sendable (_ done: Int, _ total: Int) -> Void
 
-    private let options: SiteOptions
-    private let templates: TemplateSet
-    private let plan: FetchPlan
+    let options: SiteOptions
+    let templates: TemplateSet
+    let plan: FetchPlan
 
     package init(plan: FetchPlan, options: SiteOptions, templates: TemplateSet) {
         self.plan = plan
@@ -68,56 +68,17 @@ package struct Site: Sendable {
     package func update(
         _ folder: SiteFolder, from snapshot: Snapshot, results: () throws -> FetchResults, progress: @escaping Progress
     ) throws -> SiteFolder.Outcome {
-        var settings = Digest(of: [options.program, options.title, options.baseURL ?? "", snapshot.zone.name])
-        for flag in [options.usesMarkdown, options.showsEmails, options.selection.isEmpty] { settings.add(flag) }
-        settings.add(Digest(of: plan.groupings.map(\.name) + options.reports.map(\.title)).value)
-        settings.add(templates.digest.value)
-        var selection = Digest(of: options.selection)
-        for digest in [settings, plan.digest] { selection.add(digest.value) }
-        var state = Digest(of: [options.intro] + options.reports.map { $0.template?.text ?? "" })
-        for digest in [selection] + options.reports.map(\.plan.digest) { state.add(digest.value) }
-        state.add(snapshot.digest)
-
-        func planner(for fetched: FetchResults, reports: [FetchResults], within reach: Reach, after ledger: Ledger)
-            throws -> Planner
-        {
-            Planner(
-                outline: try Outline(fetched, of: plan, within: reach, after: ledger, in: snapshot), after: ledger,
-                reports: reports, options: options, templates: templates, settings: settings, state: state)
+        let build = Build(self, from: snapshot)
+        var planned: (planner: Planner, formerState: Int?)?
+        let outcome = try folder.update(to: build.state, jobs: options.jobs, progress: progress) {
+            formerState, isIntact in
+            // The folder is surveyed meanwhile, so it is asked last.
+            let continued = try build.planner(continuingFrom: formerState).flatMap { try isIntact() ? $0 : nil }
+            let planner = try continued ?? build.planner(for: results())
+            planned = (planner, formerState)
+            return SiteFolder.Plan(pages: try planner.pages(), keepsUnplanned: planner.keepsUnplanned)
         }
-        func continuing(from formerState: Int?, reports: [FetchResults]) throws -> Planner? {
-            guard
-                let ledger = try formerState.flatMap({
-                    try snapshot.ledger(.init(state: $0, settings: selection.value))
-                })
-            else { return nil }
-            let reach = try Reach(since: ledger, of: plan, in: snapshot)
-            let fetched = try snapshot.fetch(plan, among: reach.commits + reports.flatMap(\.ids))
-            let planner = try planner(for: fetched, reports: reports, within: reach, after: ledger)
-            return planner.leavesOtherPagesAlone(since: ledger) ? planner : nil
-        }
-
-        var last: (planner: Planner, formerState: Int?)?
-        let outcome = try folder.update(to: state, jobs: options.jobs, progress: progress) { formerState, isIntact in
-            let reports = try options.reports.map { try snapshot.fetch($0.plan) }
-            var continued = try continuing(from: formerState, reports: reports)
-            if try !isIntact() { continued = nil }
-            let chosen = try continued ?? planner(for: results(), reports: reports, within: .whole, after: Ledger())
-            last = (chosen, formerState)
-            return SiteFolder.Plan(pages: try chosen.pages(), keepsUnplanned: chosen.keepsUnplanned)
-        }
-        if let (planner, formerState) = last, isWorthKeeping(planner) {
-            let places = try planner.outline.places()
-            try snapshot.keep(
-                planner.ledger, files: places.changedFiles, folders: places.changedFolders,
-                as: .init(state: state.value, settings: selection.value), after: formerState)
-        }
+        if let (planner, formerState) = planned { try build.keepLedger(of: planner, after: formerState) }
         return outcome
-    }
-
-    /// A small part of a history is planned from nothing about as quickly as its ledger is written.
-    private func isWorthKeeping(_ planner: Planner) -> Bool {
-        let listedCount = planner.outline.repositories.reduce(0) { $0 + $1.record.commitCount }
-        return plan.isSteady && !templates.showsWholeHistoryTotals && planner.total.commitCount * 20 >= listedCount
     }
 }
