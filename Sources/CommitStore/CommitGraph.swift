@@ -135,6 +135,8 @@ struct CommitGraph {
         parentNodes = rows.parentHashes.map { slots[slot(for: $0)] }
     }
 
+    var commitIDs: [Int] { nodes.compactMap { $0.isCommit ? $0.id : nil } }
+
     func node(_ hash: CommitHash) -> Int? {
         let index = Int(slots[slot(for: hash)])
         return index < 0 ? nil : index

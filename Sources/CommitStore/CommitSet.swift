@@ -5,7 +5,7 @@ package struct CommitSet: Sendable {
     /// Follows a commit's id in SQL.
     let condition: SQL
 
-    package init(_ ids: some Collection<Int>) {
+    package init(_ ids: [Int]) {
         let range = (ids.min() ?? 0)...(ids.max() ?? 0)
         condition =
             ids.count * 4 < range.count

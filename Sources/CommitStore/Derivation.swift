@@ -79,7 +79,7 @@ struct Derivation {
             else { return false }
             frontiers.append(frontier)
         }
-        let commits = frontiers.flatMap(\.commitIDs)
+        let commits = frontiers.flatMap(\.graph.commitIDs)
         let people = try People(hiding: scope.hidden.people, continuingWith: CommitSet(commits), in: connection)
         let members = try frontiers.compactMap { try $0.member(scope: scope, people: people) }
         guard members.count == frontiers.count else { return false }

@@ -13,7 +13,7 @@ struct Growth {
 /// tags, the unreleased ones. Each nil here means that older entries may have to change in other ways.
 struct Frontier {
     private let seat: Member.Seat
-    private let graph: CommitGraph
+    let graph: CommitGraph
     private let formerLastID: Int
     private let releases: [Releases.Release]
     private let newTags: [String: CommitHash]
@@ -40,8 +40,6 @@ struct Frontier {
         else { return nil }
         self.graph = graph
     }
-
-    var commitIDs: [Int] { graph.nodes.filter(\.isCommit).map(\.id) }
 
     func member(scope: Scope, people: People) throws -> Member? {
         let member = try Member(

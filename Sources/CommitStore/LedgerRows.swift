@@ -111,7 +111,10 @@ extension Ledger {
 
     fileprivate func saveSums(as id: Int, in connection: Connection) throws {
         let rows = Inserter("INSERT OR REPLACE INTO total", in: connection)
-        for (subject, period, sums) in unsaved {
+        // SQLite is quickest with rows in the order of their key.
+        let keys = unsaved.map { ($0.subject.kind.rawValue, $0.subject.owner, $0.subject.repositoryID, $0.period) }
+        for index in keys.indices.sorted(by: { keys[$0] < keys[$1] }) {
+            let (subject, period, sums) = unsaved[index]
             try rows.add(
                 id, subject.kind.rawValue, Int(subject.owner), Int(subject.repositoryID), period, sums.commitCount,
                 sums.mergeCount, sums.uncounted, sums.fileCount, sums.additions, sums.deletions, sums.firstDate,

@@ -52,7 +52,7 @@ final class Member {
         depths = graph.depths()
         releases = Releases(tags: tags, after: earlier, graph: graph, depths: depths)
         aliases = try people.aliases(in: repository, mailmap: Mailmap(seat.state.mailmap, scope.mailmap))
-        let commits = CommitSet(graph.nodes.lazy.filter(\.isCommit).map(\.id))
+        let commits = CommitSet(graph.commitIDs)
         var credits: [Int: [Int32]] = [:]
         try connection.forEachRow("SELECT commit_id, identity_id FROM credit WHERE commit_id \(commits.condition)") {
             credits[$0.int(), default: []].append(Int32(clamping: $0.int()))
