@@ -12,6 +12,8 @@ struct MemorySource: CommitSource {
     var branches: [String: CommitHash] = [:]
     var tags: [String: CommitHash] = [:]
     var mailmap = ""
+    /// An API names the tags but does not say what lies behind them.
+    var knowsAncestryOfTags = true
 
     @discardableResult mutating func add(
         _ message: String, by name: String = "Ada", at time: Int? = nil, files: [FileChange]? = [],
@@ -47,6 +49,8 @@ struct MemorySource: CommitSource {
         var state = SourceState()
         state.tips = branches.filter { $0.key == branch }.mapValues { [$0] }
         (state.branchNames, state.tags, state.mailmap) = (Set(branches.keys), tags, mailmap)
+        state.knowsAncestryOfTags = knowsAncestryOfTags
+        guard knowsAncestryOfTags else { return state }
         state.waypoints = try target.unknown(history(from: Array(tags.values)).map(\.hash)).compactMap { hash in
             commits[hash].map { Waypoint(hash: hash, parents: $0.parents, time: $0.committer.time) }
         }

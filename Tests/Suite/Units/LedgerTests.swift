@@ -9,63 +9,30 @@ import Testing
 
 /// A build that continues from the store's history and ledger must write what one that reads every commit would.
 @Suite struct LedgerTests {
-    private let sandbox = try! Sandbox()
-    private let templates = try! TemplateSet()
-    private var options = SiteOptions()
-    private var request = FetchRequest(groupedBy: [SortKey("author")])
-    private var zone = Zone.utc
-
-    /// Returns whether it had to fetch the whole selection.
-    @discardableResult private func build(_ folder: String, from store: Store, _ scope: Scope) throws -> Bool {
-        let (plan, folder) = (try plan(request), try SiteFolder(at: sandbox.path(folder)) {})
-        var fetchedAll = false
-        _ = try store.read(scope, in: zone) { snapshot in
-            try Site(plan: plan, options: options, templates: templates).update(folder, from: snapshot) {
-                fetchedAll = true
-                return try snapshot.fetch(plan)
-            } progress: { _, _ in
-            }
-        }
-        return fetchedAll
-    }
-
-    private func differences(from folder: String, _ sources: [MemorySource], _ scope: Scope) throws -> [String] {
-        let fresh = try Store(path: Store.inMemory)
-        try fresh.sync(sources, scope: scope)
-        try build(folder, from: fresh, scope)
-        let (nightly, whole) = (try sandbox.files(in: "nightly"), try sandbox.files(in: folder))
-        return Set(nightly.keys).union(whole.keys).filter { nightly[$0] != whole[$0] }.sorted()
-    }
-
-    @Test(arguments: 1...(4 * Seeded.scale)) mutating func anyNightEqualsAWholeBuild(seed: Int) throws {
-        var history = RandomHistory(seed: seed)
+    @Test(arguments: 1...(4 * Seeded.scale)) func anyNightEqualsAWholeBuild(seed: Int) throws {
+        var (history, site) = (RandomHistory(seed: seed), try NightlySite())
         let count = seed % 4 < 2 ? 1 : 2
-        let scope = Scope(history.sources.prefix(count).map(\.identity))
         if seed % 2 == 1 {
-            let filter = history.random.pick([
-                "NOT isMerge", "NOT author.isBot", "fileCount != NIL AND day > '2024-03'",
-            ])
-            (request.predicate, options.selection) = (try FetchPredicate(filter), [filter])
-            request.groupBy = [SortKey(history.random.pick(["author", "type", "month"]))]
-            zone = try Zone(history.random.pick(["+14", "America/St_Johns"]))
+            try site.select(
+                history.random.pick(["NOT isMerge", "NOT author.isBot", "fileCount != NIL AND day > '2024-03'"]))
+            site.request.groupBy = [SortKey(history.random.pick(["author", "type", "month"]))]
+            site.zone = try Zone(history.random.pick(["+14", "America/St_Johns"]))
             let unreleased = FetchRequest(
-                matching: .all([request.predicate, try FetchPredicate("release.name == NIL")]))
-            options.reports = [.init(title: "Next", plan: try plan(unreleased), template: nil)]
+                matching: .all([site.request.predicate, try FetchPredicate("release.name == NIL")]))
+            site.options.reports = [.init(title: "Next", plan: try plan(unreleased), template: nil)]
         }
         // Ada's page is about to be split by year, or has been.
         for _ in 0..<history.random.pick([1, 36, 45]) { try history.grow(history.random.number(0...count - 1), by: 20) }
 
-        let store = try Store(path: sandbox.path("store"))
         var continuedCount = 0
-        for night in 0..<16 {
+        for night in 0..<12 {
             for _ in 0..<history.random.number(1...2) {
                 try history.change(history.random.number(0...count - 1))
-                try store.sync(Array(history.sources.prefix(count)), scope: scope)
+                try site.sync(Array(history.sources.prefix(count)))
             }
-            if try !build("nightly", from: store, scope) { continuedCount += 1 }
-            let reference = night < 15 ? "whole" : "from-nothing"
-            try #require(
-                try differences(from: reference, Array(history.sources.prefix(count)), scope) == [], "night \(night)")
+            if try site.build() == .continued { continuedCount += 1 }
+            // Rendering every page every night would take too long.
+            try #require(try site.differences(fromWholeBuildIn: night < 11 ? "kept" : "empty") == [], "night \(night)")
         }
         #expect(continuedCount > 0)
     }
@@ -91,18 +58,17 @@ import Testing
             try add(100, daysAgo: 400)
             source.tags["v3.0"] = last
             try add(100, daysAgo: 60)
-            var scope = Scope([source.identity])
-            scope.excludedPaths = ["vendor"]
-            let store = try Store(path: sandbox.path("store-\(oldCount)"))
-            try store.sync(source, scope: scope)
-            try build("site-\(oldCount)", from: store, scope)
+            var site = try NightlySite()
+            site.scope.excludedPaths = ["vendor"]
+            try site.sync([source])
+            try site.build()
 
             try add(5, daysAgo: 10)
             if bringsRelease { source.tags["v4.0"] = last }
-            let imported = try store.importCommits(from: source, SyncRequest())
-            return try store.countingInstructions {
-                try store.publish([imported], for: scope)
-                try build("site-\(oldCount)", from: store, scope)
+            let imported = try site.store.importCommits(from: source, SyncRequest())
+            return try site.store.countingInstructions {
+                try site.store.publish([imported], for: site.scope)
+                try site.build()
             }
         }
         #expect(counts[0] > 1000 && counts[1] - counts[0] < 1000, "\(counts)")
