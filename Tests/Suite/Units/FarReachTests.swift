@@ -47,7 +47,7 @@ import Testing
         try site.select("NOT isMerge")
         for date in ["2020-01-10", "2020-01-17"] { try add(on: date) }
         try addRecent()
-        try expectNight(.continued) { try add(on: "2019-06-01") }
+        try expectNight(.continued) { try add(by: "Ben", on: "2019-06-01") }
     }
 
     @Test func aReleaseIsListedInTheWeekOfACommitThatIsNotSelected() throws {
@@ -63,7 +63,7 @@ import Testing
 
     @Test func theLastMonthHoldsMoreThanTheLatestCommits() throws {
         try add(on: "2020-01-10")
-        try add(on: "2030-06-01")
+        try add(by: "Ben", on: "2030-06-01")
         try addRecent()
         try expectNight(.continued) { try add(on: "2020-01-11") }
     }
@@ -74,6 +74,13 @@ import Testing
         try add(on: "2025-06-10", count: 50)
         try addRecent()
         try expectNight(.continued) { try add(on: "2017-03-10") }
+    }
+
+    @Test func aCalendarSpansThreeYears() throws {
+        try add(on: "2025-12-30")
+        try add(on: "2026-06-10", count: 301)
+        try addRecent()
+        try expectNight(.continued) { try add(on: "2027-01-02") }
     }
 
     @Test func aCommitSharedByRepositoriesIsListedOnce() throws {
