@@ -46,7 +46,7 @@ final class Outline: Sendable {
         let positions = IDTable(newestFirst.indices.lazy.map { (newestFirst[$0], Int32($0)) })
         // A twin may see another run's newer ledger, so it serves only where none is read.
         let (set, twin) = (CommitSet(newestFirst), try reach.isWhole ? snapshot.twin() : snapshot)
-        let mentioned = Background { try twin.mentions(in: set).filter { positions[$0.commitID] != nil } }
+        let mentioned = Background { try twin.mentions(in: set) }
         let commits = try snapshot.summaries(of: newestFirst)
         let added = commits.indices.filter { reach.added.contains(commits[$0].id) }
         counting = Background {
@@ -88,25 +88,34 @@ final class Outline: Sendable {
         }
         releasesByID = IDTable(releases.map { ($0.record.id, $0) })
 
-        var mentions: [Int: [String: String]] = [:]
-        var digests = commits.map { commit -> Digest in
+        let targets = try mentioned.value().map(\.targetID)
+        let selectedElsewhere =
+            try reach.isWhole ? [] : snapshot.fetch(plan, among: targets.filter { positions[$0] == nil }).ids
+        let mentions = Self.addresses(
+            for: try mentioned.value(), positions: positions, selectedElsewhere: Set(selectedElsewhere),
+            in: snapshot.zone)
+        self.mentions = mentions
+        digests = commits.enumerated().map { index, commit in
             var digest = Digest()
             digest.add(commit.digest)
             digest.add(Int(commit.ordinal))
             digest.add(peopleByID[commit.committerID] != nil)
-            return digest
+            if let named = mentions[index] { digest.add(Digest(of: named.map { $0 + $1 }.sorted()).value) }
+            return digest.value
         }
-        let others = try mentioned.value().map(\.targetID).filter { positions[$0] == nil }
-        let selected = Set(try reach.isWhole ? [] : snapshot.fetch(plan, among: others).ids)
-        for mention in try mentioned.value() {
-            guard let source = positions[mention.commitID].map(Int.init),
-                positions[mention.targetID] != nil || selected.contains(mention.targetID)
-            else { continue }
-            let address = Address.commit(mention.targetSHA, on: mention.targetDate.map(snapshot.zone.day))
-            mentions[source, default: [:]][mention.word] = address
-            digests[source].add(mention.word + address)
+    }
+
+    private static func addresses(
+        for mentions: [Mention], positions: IDTable<Int32>, selectedElsewhere: Set<Int>, in zone: Zone
+    ) -> [Int: [String: String]] {
+        var addresses: [Int: [String: String]] = [:]
+        for mention in mentions where positions[mention.targetID] != nil || selectedElsewhere.contains(mention.targetID)
+        {
+            guard let source = positions[mention.commitID] else { continue }
+            addresses[Int(source), default: [:]][mention.word] = Address.commit(
+                mention.targetSHA, on: mention.targetDate.map(zone.day))
         }
-        (self.mentions, self.digests) = (mentions, digests.map(\.value))
+        return addresses
     }
 
     // No read may outlive the snapshot.

@@ -105,6 +105,9 @@ class Bench:
                 )
 
     def run_width(self) -> None:
+        (self.folder / "edited").write_text("Ada Quill <ada@example.org>\n")
+        self.row("nightly build with a mailmap edit", "build", "clone", "--mailmap", "edited", prepare=self.last_night)
+        self.time([self.binary, "build", "clone"], 1)
         for options in [
             ["--grep", "fix"],
             ["--path", "*.h"],

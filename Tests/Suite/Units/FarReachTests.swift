@@ -63,7 +63,7 @@ import Testing
 
     @Test func theLastMonthHoldsMoreThanTheLatestCommits() throws {
         try add(on: "2020-01-10")
-        try add(by: "Ben", on: "2030-06-01")
+        for date in ["2021-01-10", "2022-01-10", "2030-06-01"] { try add(by: "Ben", on: date) }
         try addRecent()
         try expectNight(.continued) { try add(on: "2020-01-11") }
     }
@@ -79,6 +79,7 @@ import Testing
     @Test func aCalendarSpansThreeYears() throws {
         try add(on: "2025-12-30")
         try add(on: "2026-06-10", count: 301)
+        for date in ["2026-07-10", "2026-08-10"] { try add(by: "Ben", on: date) }
         try addRecent()
         try expectNight(.continued) { try add(on: "2027-01-02") }
     }
