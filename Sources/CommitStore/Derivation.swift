@@ -68,7 +68,7 @@ struct Derivation {
     }
 
     /// Derives only what the changes added, and logs under `token` each entry that is new or looks different.
-    /// Returns false if they may reach further; a whole pass must then follow.
+    /// Returns false if they may reach further; a whole pass must then follow, which corrects any rows written so far.
     func extend(as token: Int) throws -> Bool {
         guard let sum = try connection.int("SELECT entry_sum FROM derivation WHERE fingerprint = \(fingerprint)")
         else { return false }

@@ -29,15 +29,19 @@ struct Frontier {
         }
         let (formerTags, tags) = (relevant(growth.formerTags), relevant(try repository.tags()))
         newTags = tags.filter { formerTags[$0.key] == nil }
-        guard formerTags.allSatisfy({ tags[$0] == $1 }), knowsRule || newTags.isEmpty,
-            try connection.exists("SELECT 1 FROM member WHERE repository_id = \(repository.id) AND NOT is_partial"),
+        let onlyGainedReleases = formerTags.allSatisfy { tags[$0] == $1 } && (knowsRule || newTags.isEmpty)
+        let isComplete = try connection.exists(
+            "SELECT 1 FROM member WHERE repository_id = \(repository.id) AND NOT is_partial")
+        let isSettled: SQL = newTags.isEmpty ? "1" : "release_id IS NOT NULL"
+        guard onlyGainedReleases, isComplete,
             let graph = try CommitGraph(
                 repositoryID: repository.id, from: seat.tips, formerly: growth.formerTips,
-                settledDepth: """
-                    (SELECT depth FROM entry WHERE commit_id = c.id AND (\(newTags.isEmpty) OR release_id IS NOT NULL))
-                    """, in: connection),
-            !formerTags.values.contains(where: { graph.node($0).map { graph.nodes[$0].isCommit } == true })
+                settledDepth: "(SELECT depth FROM entry WHERE commit_id = c.id AND \(isSettled))", in: connection)
         else { return nil }
+        // An old tag that the branch has only now reached may belong anywhere among the releases.
+        guard !formerTags.values.compactMap(graph.node).contains(where: { graph.nodes[$0].isCommit }) else {
+            return nil
+        }
         self.graph = graph
     }
 

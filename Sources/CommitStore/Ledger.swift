@@ -39,21 +39,31 @@ package struct Place: Sendable {
 package struct Ledger: Sendable {
     /// What a series of sums is about.
     package struct Subject: Hashable, Sendable {
+        /// Each says what its periods are.
         package enum Kind: Int, Sendable {
-            case days, weeks, hours, releases, authored, credited, shards
+            /// The number of a day, or of a week's Monday.
+            case days, weeks
+            /// An hour of the week. Only the commits are counted.
+            case hours
+            /// The id of a release, or zero for the unreleased commits.
+            case releases
+            /// A year. The owner is a person.
+            case authored, credited
+            /// The number of a shard of the search index. The owner is a year.
+            case shards
         }
 
         let kind: Kind
         let owner: Int32
         let repositoryID: Int32
 
-        /// `owner` is a person, or for shards a year. Repository zero stands for all of them.
+        /// Repository zero stands for all of them.
         package init(_ kind: Kind, of owner: Int32 = 0, in repositoryID: Int32 = 0) {
             (self.kind, self.owner, self.repositoryID) = (kind, owner, repositoryID)
         }
     }
 
-    /// Highest period first. A period is the number of a day, a year, a release or whatever else divides the subject.
+    /// Highest period first.
     package typealias Series = [(period: Int, sums: Sums)]
 
     /// What a site was made from.
@@ -61,13 +71,13 @@ package struct Ledger: Sendable {
         /// Everything, the commits included.
         package let state: Int
         /// All that the totals depend on besides the commits.
-        package let settings: Int
+        package let selection: Int
 
-        package init(state: Int, settings: Int) { (self.state, self.settings) = (state, settings) }
+        package init(state: Int, selection: Int) { (self.state, self.selection) = (state, selection) }
     }
 
     /// A digest of what all the site's pages share.
-    package var frame = 0
+    package var shared = 0
     /// The entries that the store's history has added or changed since the ledger was kept.
     package internal(set) var touched: [(commitID: Int, isNew: Bool)] = []
     /// Its row, once it has been kept.

@@ -6,13 +6,13 @@ extension Snapshot {
     package func ledger(_ label: Ledger.Label) throws -> Ledger? {
         let found = try rows(
             """
-            SELECT id, frame, token FROM ledger WHERE state = \(label.state) AND settings = \(label.settings)
+            SELECT id, shared, token FROM ledger WHERE state = \(label.state) AND selection = \(label.selection)
             AND token + 1 >= (SELECT min(token) FROM history)
             """
-        ) { (id: $0.int(), frame: $0.int(), token: $0.int()) }
-        guard let (id, frame, token) = found.first else { return nil }
+        ) { (id: $0.int(), shared: $0.int(), token: $0.int()) }
+        guard let (id, shared, token) = found.first else { return nil }
         var ledger = Ledger()
-        (ledger.id, ledger.frame) = (id, frame)
+        (ledger.id, ledger.shared) = (id, shared)
         ledger.touched = try rows("SELECT commit_id, max(is_new) FROM touch WHERE token > \(token) GROUP BY 1") {
             ($0.int(), $0.flag())
         }
@@ -106,7 +106,7 @@ extension Ledger {
             OR id IN (SELECT id FROM ledger ORDER BY token DESC, id DESC LIMIT -1 OFFSET \(Self.keptCount - 1))
             """)
         return try connection.int(
-            "INSERT INTO ledger VALUES (NULL, \(label.state), \(label.settings), \(frame), \(token)) RETURNING id")
+            "INSERT INTO ledger VALUES (NULL, \(label.state), \(label.selection), \(shared), \(token)) RETURNING id")
     }
 
     fileprivate func saveSums(as id: Int, in connection: Connection) throws {

@@ -125,6 +125,7 @@ private struct Publication {
 
     /// Nil unless the imported commits alone show that every stored commit is still on a branch.
     private func growth() throws -> Growth? {
+        // Every published commit is settled here, at a depth that does not matter.
         guard let oldSelection, !changesMoreThanReferences, state.horizon == nil,
             let graph = try CommitGraph(
                 repositoryID: repository.id, from: tips.values.flatMap { $0 }, formerly: old.tips.values.flatMap { $0 },

@@ -292,10 +292,10 @@ enum Schema {
         ) WITHOUT ROWID;
         -- The totals of one site, as of one transaction.
         CREATE TABLE ledger (
-            id INTEGER PRIMARY KEY,
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
             state INTEGER NOT NULL UNIQUE,
-            settings INTEGER NOT NULL,
-            frame INTEGER NOT NULL,
+            selection INTEGER NOT NULL,
+            shared INTEGER NOT NULL,
             token INTEGER NOT NULL
         );
         CREATE TABLE total (

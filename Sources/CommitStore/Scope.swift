@@ -10,7 +10,8 @@ package struct Scope: Sendable {
     /// Applies on top of each repository's own.
     package var mailmap = ""
     package var hidden = HiddenList()
-    package var excludedPaths: [String] = []
+    /// In order and each once, since how they were typed must change no digest.
+    package var excludedPaths: [String] = [] { didSet { excludedPaths = Set(excludedPaths).sorted() } }
     /// Empty for the tags that read as versions.
     package var releaseTags: [String] = []
     /// Another build of the program may derive differently.

@@ -48,8 +48,7 @@ package final class Store: Sendable {
                 }
             }
             if let (snapshot, result) = outcome {
-                // They only spare the next run work, so a store that is not ours to write can do without.
-                for save in snapshot.laterWrites.use({ $0 }) where connection.use(\.isWritableFile) { try write(save) }
+                if path != Self.inMemory { snapshot.laterWrites.use { $0.forEach(attempt) } }
                 return result
             }
             try write { try Derivation(scope, in: $0).run() }
@@ -110,6 +109,15 @@ package final class Store: Sendable {
 
     func write<Result>(_ body: (Connection) throws -> Result) throws -> Result {
         try connection.use { connection in try connection.transaction { try body(connection) } }
+    }
+
+    /// For a write that only spares the next run work: a store that is busy, full or read-only can do without it.
+    private func attempt(_ body: (Connection) throws -> Void) {
+        connection.use { connection in
+            connection.lockPatience = .milliseconds(200)
+            defer { connection.lockPatience = Connection.usualLockPatience }
+            try? write(body)
+        }
     }
 
     static func configure(_ connection: Connection) throws {

@@ -65,7 +65,7 @@ package struct StoredSource: CommitSource {
         guard Files.exists(path) else { throw Failure("there is no store at \(path)", remedy: "Check the path.") }
         let connection = try Connection(path: path, creating: false)
         guard try Schema.version(of: connection) > 0 else { throw empty(path) }
-        try Schema.migrate(connection)
+        // It is not ours to migrate, and every format has the same source tables.
         return try connection.transaction(writing: false) { try body(connection) }
     }
 

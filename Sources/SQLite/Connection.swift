@@ -18,7 +18,11 @@ package final class Connection {
 
     private static let idleLimit = 200
 
+    package static let usualLockPatience = Duration.seconds(120)
+
     package let path: String
+    /// How long a statement waits for another connection's lock.
+    package var lockPatience = usualLockPatience { didSet { applyLockPatience() } }
     /// Sees each statement as it is prepared.
     package var trace: ((SQL) -> Void)?
     private(set) var handle: OpaquePointer?
@@ -34,7 +38,7 @@ package final class Connection {
         // A relative path that starts with "file:" would be read as a URI.
         let name = path == ":memory:" || path.hasPrefix("/") ? path : "./" + path
         guard sqlite3_open_v2(name, &handle, flags, nil) == SQLITE_OK else { throw failure(running: "opening") }
-        sqlite3_busy_timeout(handle, 120_000)
+        applyLockPatience()
         for option in [SQLITE_DBCONFIG_DQS_DML, SQLITE_DBCONFIG_DQS_DDL, SQLITE_DBCONFIG_TRUSTED_SCHEMA] {
             csqlite_set_flag(handle, option, 0)
         }
@@ -46,8 +50,6 @@ package final class Connection {
     }
 
     package var lastInsertedID: Int { Int(sqlite3_last_insert_rowid(handle)) }
-
-    package var isWritableFile: Bool { path != ":memory:" && sqlite3_db_readonly(handle, "main") == 0 }
 
     /// Prepares `sql` with its values bound.
     package func prepare(_ sql: SQL) throws -> Statement {
@@ -149,6 +151,8 @@ package final class Connection {
             "\(path) is damaged, or is not a commitreport store (\(detail))",
             remedy: "Choose another --store, or move this file away; the next run then syncs from the start.")
     }
+
+    private func applyLockPatience() { sqlite3_busy_timeout(handle, Int32(lockPatience / .milliseconds(1))) }
 
     func failure(running sql: String) -> any Error {
         if let error = functionError.take() { return error }

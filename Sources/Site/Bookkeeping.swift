@@ -40,10 +40,11 @@ extension Ledger {
                 Subject(.releases), Dictionary(uniqueKeysWithValues: released.filter { reach.releases.contains($0.0) }))
         }
         for person in outline.people where reach.people.contains(Int(person.record.id)) {
-            record(Subject(.authored, of: person.record.id), byYear(person.commits))
-            record(Subject(.credited, of: person.record.id), byYear(person.coauthored))
-            for (repositoryID, own) in (hasMany ? person.commits : []).grouped(by: { commits[$0].repositoryID }) {
-                record(Subject(.authored, of: person.record.id, in: repositoryID), byYear(own))
+            for (kind, held) in [(Subject.Kind.authored, person.commits), (.credited, person.coauthored)] {
+                record(Subject(kind, of: person.record.id), byYear(held))
+                for (repositoryID, part) in (hasMany ? held : []).grouped(by: { commits[$0].repositoryID }) {
+                    record(Subject(kind, of: person.record.id, in: repositoryID), byYear(part))
+                }
             }
         }
         for (year, indices) in byYear(outline.all) {
@@ -74,7 +75,7 @@ extension Ledger {
 }
 
 extension Ledger.Series {
-    /// For periods that share no day. It leaves out the number of authors, whom they may share.
+    /// For periods that share no day. It leaves out the numbers of authors and newcomers.
     var total: Sums {
         var (total, digest) = (Sums(), Digest())
         for (_, sums) in self {

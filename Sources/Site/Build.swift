@@ -37,7 +37,7 @@ struct Build: Sendable {
 
     /// For the pages that may differ from those of `formerState`. Nil if the store cannot tell which they are.
     func planner(continuingFrom formerState: Int?) throws -> Planner? {
-        guard let formerState, let ledger = try snapshot.ledger(.init(state: formerState, settings: selection.value))
+        guard let formerState, let ledger = try snapshot.ledger(.init(state: formerState, selection: selection.value))
         else { return nil }
         let (reach, reports) = (try Reach(since: ledger, of: site.plan, in: snapshot), try reports())
         let results = try snapshot.fetch(site.plan, among: reach.commits + reports.flatMap(\.ids))
@@ -55,7 +55,7 @@ struct Build: Sendable {
         let places = try planner.outline.places()
         try snapshot.keep(
             planner.ledger, files: places.changedFiles, folders: places.changedFolders,
-            as: .init(state: state.value, settings: selection.value), after: formerState)
+            as: .init(state: state.value, selection: selection.value), after: formerState)
     }
 
     private func reports() throws -> [FetchResults] { try site.options.reports.map { try snapshot.fetch($0.plan) } }

@@ -47,7 +47,7 @@ final class Planner: Sendable {
         shared.add(Digest(of: outline.hiddenNames.sorted()).value)
         shared.add(Digest(of: outline.releases.filter(\.isDisplaced).map(\.path)).value)
         if templates.showsWholeHistoryTotals { shared.add(outline.snapshot.digest) }
-        ledger.frame = shared.value
+        ledger.shared = shared.value
         self.ledger = ledger
     }
 
@@ -61,9 +61,9 @@ final class Planner: Sendable {
     }
 
     /// Whether the pages out of reach are as they were. They are not if what all pages share has changed, or if someone
-    /// whom older commits may name as their committer gets a page.
+    /// whom older commits may name as their committer gets a page. `Derivation` sees to that only for the whole history.
     func leavesOtherPagesAlone(since earlier: Ledger) -> Bool {
-        earlier.frame == ledger.frame
+        earlier.shared == ledger.shared
             && outline.people.allSatisfy {
                 $0.commits.count + $0.coauthored.count == $0.record.commitCount + $0.record.coauthoredCount
                     || earlier.hasPage(for: $0.record.id)
@@ -92,7 +92,7 @@ final class Planner: Sendable {
 
     func file(_ path: String, inputs: Digest, _ render: @escaping @Sendable (TextBuffer) throws -> Void) -> Page {
         var fingerprint = inputs
-        fingerprint.add(ledger.frame)
+        fingerprint.add(ledger.shared)
         return Page(path: path, fingerprint: fingerprint.value, render: render)
     }
 

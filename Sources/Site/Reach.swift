@@ -35,7 +35,8 @@ struct Reach: Sendable {
         let ids = try snapshot.fetch(plan, among: ledger.touched.map(\.commitID)).ids
         let touched = try snapshot.summaries(of: ids).map { Touch(commit: $0, day: $0.date.map(snapshot.zone.day)) }
         added.members = Set(ledger.touched.filter(\.isNew).map(\.commitID))
-        var search = Search(in: snapshot, ledger: ledger)
+        years.members = Set(touched.map(\.year))
+        var search = try Search(in: snapshot, ledger: ledger, startingWith: years.members ?? [])
         let touchedReleases = try reachReleases(of: touched, &search)
         try reachPeriods(of: touched, and: touchedReleases.compactMap(\.date).map(snapshot.zone.day), &search)
         try reachPeople(of: touched, &search)
@@ -74,14 +75,8 @@ struct Reach: Sendable {
         // Whether a week is compared with the one before can depend on the one before that.
         let nearWeeks = Set(
             knownWeeks.periods(with: changedWeeks).around(changedWeeks, by: 2) + releaseDays.map(\.monday.number))
-        let changedYears = Set(touched.map(\.year))
-        (days.members, weeks.members, years.members) = (nearDays, nearWeeks, changedYears)
-
-        try search.add(years: changedYears, of: .anyone)
-        let otherDays = (nearDays + nearWeeks.flatMap { $0..<$0 + 7 }).map(Period.day)
-        for day in Set(otherDays) where !changedYears.contains(Period.year(of: day)) {
-            try search.add(day.map { $0...$0 }, of: .anyone)
-        }
+        (days.members, weeks.members) = (nearDays, nearWeeks)
+        for day in Set((nearDays + nearWeeks.flatMap { $0..<$0 + 7 }).map(Period.day)) { try search.add(day) }
     }
 
     private mutating func reachPeople(of touched: [Touch], _ search: inout Search) throws {
@@ -92,19 +87,19 @@ struct Reach: Sendable {
         for id in ids {
             let (known, own) = (search.ledger[.init(.authored, of: id)], authors[id] ?? [])
             let all = known.periods(with: Set(own.map(\.year)))
-            var years = Set(all)
+            var shown = Set(all)
             if case let total = known.total, total.commitCount > AuthorPage.longHistory {
                 let last = (own.compactMap(\.day) + [total.lastDate.map(search.snapshot.zone.day)].compactMap { $0 })
                     .max()
                 let calendarStart = last.map { AuthorPage.calendarDays(to: $0).lowerBound.year } ?? .max
-                years = Set(
+                shown = Set(
                     all.around(Set(own.map(\.year)), by: 1) + all.filter { $0 >= calendarStart }
                         + known.latest(holding: AuthorPage.latestCount))
             }
-            yearsOfPeople[id] = years
-            try search.add(years: years.filter { !self.years.contains($0) }, of: .author(id))
+            yearsOfPeople[id] = shown
+            try search.add(years: shown, of: .author(id))
             let credited = search.ledger[.init(.credited, of: id)].latest(holding: AuthorPage.shownCoauthored)
-            try search.add(years: credited.filter { !self.years.contains($0) }, of: .coauthor(id))
+            try search.add(years: credited, of: .coauthor(id))
         }
         people.members = Set(ids.map(Int.init))
     }
@@ -113,8 +108,7 @@ struct Reach: Sendable {
         let ids = Set(touched.map(\.commit.repositoryID))
         for id in ids {
             let latest = search.ledger[.init(.days, in: id)].latest(holding: RepositoryPage.latestCount)
-            let years = Set(latest.map { Period.year(of: Period.day($0)) })
-            try search.add(years: years.filter { !self.years.contains($0) }, of: .repository(id))
+            try search.add(years: Set(latest.map { Period.year(of: Period.day($0)) }), of: .repository(id))
         }
         repositories.members = Set(ids.map(Int.init))
     }
@@ -133,15 +127,27 @@ private struct Search {
     let snapshot: Snapshot
     let ledger: Ledger
     var found: Set<Int> = []
+    /// All their commits are found from the start.
+    private var wholeYears: Set<Int> = []
 
-    init(in snapshot: Snapshot, ledger: Ledger) { (self.snapshot, self.ledger) = (snapshot, ledger) }
+    init(in snapshot: Snapshot, ledger: Ledger, startingWith years: Set<Int>) throws {
+        (self.snapshot, self.ledger) = (snapshot, ledger)
+        try add(years: years, of: .anyone)
+        wholeYears = years
+    }
 
     mutating func add(years: some Sequence<Int>, of holder: Holder) throws {
-        for year in years { try add(year == Period.undated ? nil : Day.days(of: year), of: holder) }
+        for year in years where !wholeYears.contains(year) {
+            try add(days: year == Period.undated ? nil : Day.days(of: year), of: holder)
+        }
+    }
+
+    mutating func add(_ day: Day?) throws {
+        if !wholeYears.contains(Period.year(of: day)) { try add(days: day.map { $0...$0 }, of: .anyone) }
     }
 
     /// With a day to spare at each end, which holds in any time zone.
-    mutating func add(_ days: ClosedRange<Day>?, of holder: Holder) throws {
+    private mutating func add(days: ClosedRange<Day>?, of holder: Holder) throws {
         let dates = days.map { ($0.lowerBound.number - 1) * 86400..<($0.upperBound.number + 2) * 86400 }
         found.formUnion(try snapshot.commits(of: holder, dated: dates))
     }

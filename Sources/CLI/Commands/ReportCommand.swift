@@ -89,7 +89,8 @@ struct ReportCommand {
                 return results
             }
             // A filter that the store cannot answer must be refused before any folder is made.
-            if plan.needsSuppliedValues { _ = try results() }
+            let hasSiteFolder = site != nil && Files.exists(destinations?.path(of: .site, token: token) ?? "")
+            if plan.needsSuppliedValues, !hasSiteFolder { _ = try results() }
             try warnOfSurprises(in: snapshot)
             try destinations?.prepareDefaultFolder()
             for format in destinations?.formats ?? [] {

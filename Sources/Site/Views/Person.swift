@@ -111,7 +111,7 @@ extension Planner {
         return people.map {
             Contribution(
                 author: outline.view(of: $0), totals: totals(of: $0, in: repositoryID),
-                coauthoredCount: coauthoredCount(of: $0), whole: whole, largest: largest)
+                coauthoredCount: coauthoredCount(of: $0, in: repositoryID), whole: whole, largest: largest)
         }
     }
 

@@ -64,7 +64,9 @@ extension Planner {
         return Totals(sums, in: outline)
     }
 
-    func coauthoredCount(of person: Person) -> Int { ledger[.init(.credited, of: person.record.id)].total.commitCount }
+    func coauthoredCount(of person: Person, in repositoryID: Int32 = 0) -> Int {
+        ledger[.init(.credited, of: person.record.id, in: repositoryID)].total.commitCount
+    }
 }
 
 extension [Int] {

@@ -11,6 +11,9 @@ import Testing
         let sandbox = try Sandbox()
         let dump = try Files.text(at: "\(Sandbox.projectRoot)/Tests/Suite/Fixtures/store-\(version).sql")
         try Connection(path: sandbox.path("old.sqlite")).execute(dump)
+        let before = try Files.bytes(at: sandbox.path("old.sqlite"))
+        #expect(try sandbox.rows("subject,additions", "old.sqlite") == ["One,2", "Two,0", "Three,1"])
+        #expect(try Files.bytes(at: sandbox.path("old.sqlite")) == before, "a source is only read")
         func rows(_ columns: String, _ option: String) throws -> [String] {
             try sandbox.rows(
                 columns, "github:team/app", "--api-url", "http://127.0.0.1", "--no-sync", "--store", "old.sqlite",

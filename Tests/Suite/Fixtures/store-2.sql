@@ -126,7 +126,7 @@ CREATE TABLE derivation (
     fingerprint INTEGER,
     digest INTEGER NOT NULL
 , entry_sum INTEGER NOT NULL DEFAULT 0, pass INTEGER NOT NULL DEFAULT 0);
-INSERT INTO derivation VALUES(-3168153783245460603,-6849836950095019070,1262455139947755562,1);
+INSERT INTO derivation VALUES(6847652956391762826,-6849836950095019070,1262455139947755562,1);
 CREATE TABLE member (
     repository_id INTEGER PRIMARY KEY REFERENCES repository ON DELETE CASCADE,
     name TEXT NOT NULL,
@@ -251,13 +251,13 @@ CREATE TABLE touch (
     PRIMARY KEY (token, commit_id)
 ) WITHOUT ROWID;
 CREATE TABLE ledger (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     state INTEGER NOT NULL UNIQUE,
-    settings INTEGER NOT NULL,
-    frame INTEGER NOT NULL,
+    selection INTEGER NOT NULL,
+    shared INTEGER NOT NULL,
     token INTEGER NOT NULL
 );
-INSERT INTO ledger VALUES(1,4477615254396686155,-8531047833808125325,5037298890167191814,2);
+INSERT INTO ledger VALUES(1,-7975256146431721374,8563048283218463581,-6115562974279278650,2);
 CREATE TABLE total (
     ledger_id INTEGER NOT NULL REFERENCES ledger ON DELETE CASCADE,
     kind INTEGER NOT NULL,
@@ -308,13 +308,14 @@ CREATE TABLE place (
 INSERT INTO place VALUES(1,0,1,1,'b.txt',1,0,0,'3 1 ');
 INSERT INTO place VALUES(1,0,2,1,'a.txt',1,2,0,'3 1 ');
 INSERT INTO place VALUES(1,0,3,1,'.mailmap',1,1,0,'4 1 ');
-INSERT INTO place VALUES(1,1,0,1,'',3,3,0,'4 1 3 2 ');
+INSERT INTO place VALUES(1,1,0,1,'',3,3,0,'3 2 4 1 ');
 DELETE FROM sqlite_sequence;
 INSERT INTO sqlite_sequence VALUES('repository',1);
 INSERT INTO sqlite_sequence VALUES('identity',4);
 INSERT INTO sqlite_sequence VALUES('commits',3);
 INSERT INTO sqlite_sequence VALUES('history',2);
 INSERT INTO sqlite_sequence VALUES('report',1);
+INSERT INTO sqlite_sequence VALUES('ledger',1);
 CREATE INDEX commits_by_reading ON commits (repository_id, reading);
 CREATE INDEX author_by_lowercase_name ON author (lowercase_name);
 CREATE INDEX author_by_canonical_name ON author (canonical_name);

@@ -17,7 +17,7 @@ struct NightlySite {
     var options = SiteOptions()
     var request = FetchRequest(groupedBy: [SortKey("author")])
     var zone = Zone.utc
-    private let templates: TemplateSet
+    var templates: TemplateSet
     private var sources: [MemorySource] = []
 
     init() throws {

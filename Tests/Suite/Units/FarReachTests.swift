@@ -94,6 +94,24 @@ import Testing
         try expectNight(.continued) { try others[0].add("After \(shared)", by: "Ben", at: 1_950_000_000) }
     }
 
+    @Test func aCreditInOneRepositoryLeavesAnothersPage() throws {
+        try site.sandbox.write("{{#contributors}}{{coauthoredCount}};{{/contributors}}", to: "t/repository.mustache")
+        site.templates = try TemplateSet(overriddenFrom: site.sandbox.path("t"))
+        others = [MemorySource(identity: RepositoryIdentity(key: "example.org/lib", fullName: "lib", forge: nil))]
+        try others[0].add("Work", by: "Ben Thistle")
+        try add(on: "2020-01-10")
+        try expectNight(.continued) { try add("Work\n\nCo-authored-by: \(ben)", on: "2020-01-11") }
+    }
+
+    @Test func excludedPathsAreTypedInAnotherOrder() throws {
+        site.scope.excludedPaths = ["a", "b"]
+        try add(on: "2020-01-10")
+        try expectNight(.continued) {
+            site.scope.excludedPaths = ["b", "a", "b"]
+            try add(on: "2020-01-11")
+        }
+    }
+
     @Test func aReportNeedsFewerParts() throws {
         let few = FetchRequest(matching: try FetchPredicate("author.commitCount <= 1501"))
         site.options.reports = [.init(title: "Few", plan: try plan(few), template: nil)]

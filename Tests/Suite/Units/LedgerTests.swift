@@ -37,6 +37,36 @@ import Testing
         #expect(continuedCount > 0)
     }
 
+    @Test func aBusyStoreDoesWithoutTheLedger() throws {
+        var (source, site) = (MemorySource(), try NightlySite())
+        try source.add("One")
+        try site.sync([source])
+        try Connection(path: site.store.path).transaction { _ = try site.build() }
+        try source.add("Two")
+        try site.sync([source])
+        #expect(try site.build() == .whole && site.differences() == [])
+    }
+
+    @Test func aRunDoesNotContinueALedgerThatAnotherHasReplaced() throws {
+        var (source, site) = (MemorySource(), try NightlySite())
+        try source.add("One")
+        try site.sync([source])
+        let (first, second) = (Ledger.Label(state: 1, selection: 0), Ledger.Label(state: 2, selection: 0))
+        func replace(in store: Store) throws {
+            try store.read(site.scope) { try $0.keep(Ledger(), files: [], folders: [], as: first, after: 1) }
+        }
+        try replace(in: site.store)
+        try site.store.read(site.scope) { snapshot in
+            let ledger = try #require(try snapshot.ledger(first))
+            try replace(in: Store(path: site.store.path))
+            try snapshot.keep(ledger, files: [], folders: [], as: second, after: 1)
+        }
+        #expect(
+            try site.store.read(site.scope) { try [$0.ledger(first) != nil, $0.ledger(second) != nil] } == [
+                true, false,
+            ])
+    }
+
     /// It counts the instructions that SQLite runs, which do not vary with the machine.
     @Test(arguments: [false, true]) func aNightReadsNoMoreOfALongHistory(bringsRelease: Bool) throws {
         let counts = try [400, 4000].map { oldCount in
