@@ -114,4 +114,4 @@ fuzz: libraries
 
 races: libraries
 	TSAN_OPTIONS=halt_on_error=1 swift test --sanitize=thread --scratch-path .build/thread \
-		--filter 'SiteTests|LineCountingTests|runsAtOnce'
+		--filter 'SiteTests|FarReachTests|LineCountingTests|runsAtOnce'
