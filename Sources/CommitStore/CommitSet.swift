@@ -9,6 +9,6 @@ package struct CommitSet: Sendable {
         let range = (ids.min() ?? 0)...(ids.max() ?? 0)
         condition =
             ids.count * 4 < range.count
-            ? "IN (SELECT value FROM \(.table(of: ids)))" : "BETWEEN \(range.lowerBound) AND \(range.upperBound)"
+            ? "IN \(.list(of: ids))" : "BETWEEN \(range.lowerBound) AND \(range.upperBound)"
     }
 }

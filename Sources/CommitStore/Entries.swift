@@ -27,7 +27,7 @@ struct Entries {
     /// that have a row count as added already.
     init(of members: [Member], continuingWith commits: [Int]? = nil, in connection: Connection) throws {
         (self.members, self.connection) = (members, connection)
-        let rows: SQL = commits.map { "entry WHERE commit_id IN (SELECT value FROM \(.table(of: $0)))" } ?? "entry"
+        let rows: SQL = commits.map { "entry WHERE commit_id IN \(.list(of: $0))" } ?? "entry"
         stored = IDTable(
             from: try connection.int("SELECT min(commit_id) FROM \(rows)"),
             through: try connection.int("SELECT max(commit_id) FROM \(rows)"))

@@ -176,7 +176,7 @@ extension Store {
             try connection.run(
                 """
                 INSERT OR IGNORE INTO delivery SELECT \(cursor), sha, \(report.number) FROM commits
-                WHERE id IN (SELECT value FROM \(.table(of: ids)))
+                WHERE id IN \(.list(of: ids))
                 """)
             try connection.run("DELETE FROM report WHERE number <= \(report.number - History.keptTransactions)")
         }

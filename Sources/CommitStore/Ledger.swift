@@ -45,7 +45,7 @@ package struct Ledger: Sendable {
             case days, weeks
             /// An hour of the week. Only the commits are counted.
             case hours
-            /// The id of a release, or zero for the unreleased commits.
+            /// The id of a release.
             case releases
             /// A year. The owner is a person.
             case authored, credited

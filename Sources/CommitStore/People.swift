@@ -113,7 +113,7 @@ final class People {
 
     /// Writes the rows that differ, and gives each person their id.
     func save() throws {
-        let known: SQL = identities == nil ? "1" : "id IN (SELECT value FROM \(.table(of: byName.values.map(\.id))))"
+        let known: SQL = identities == nil ? "1" : "id IN \(.list(of: byName.values.map(\.id)))"
         let stored = try connection.dictionary("SELECT name, id, digest FROM author WHERE \(known)") {
             ($0.text(), (id: $0.int(), digest: $0.int()))
         }
@@ -146,11 +146,11 @@ final class People {
     /// Deletes the people who have nothing left. The schema denies it while an entry still names them.
     func deleteOthers() throws {
         let listed = byName.values.filter(\.isListed).map(\.id)
-        try connection.run("DELETE FROM author WHERE id NOT IN (SELECT value FROM \(.table(of: listed)))")
+        try connection.run("DELETE FROM author WHERE id NOT IN \(.list(of: listed))")
     }
 
     private func isTaken(_ identityID: SQL) -> SQL {
-        identities.map { "\(identityID) IN (SELECT value FROM \(.table(of: $0)))" } ?? "1"
+        identities.map { "\(identityID) IN \(.list(of: $0))" } ?? "1"
     }
 
     private func person(named name: String) throws -> Person {

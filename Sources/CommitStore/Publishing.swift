@@ -166,10 +166,10 @@ private struct Publication {
         try connection.run(
             """
             INSERT OR REPLACE INTO waypoint SELECT repository_id, sha, parents, commit_time FROM commits
-            WHERE id IN (SELECT value FROM \(.table(of: gone.filter { isAncestorOfTag[$0] }.map { graph.nodes[$0].id })))
+            WHERE id IN \(.list(of: gone.filter { isAncestorOfTag[$0] }.map { graph.nodes[$0].id }))
             """)
         try connection.run(
-            "DELETE FROM commits WHERE id IN (SELECT value FROM \(.table(of: gone.map { graph.nodes[$0].id })))")
+            "DELETE FROM commits WHERE id IN \(.list(of: gone.map { graph.nodes[$0].id }))")
         try connection.run(
             """
             DELETE FROM identity WHERE repository_id = \(repository.id) AND id NOT IN (

@@ -92,7 +92,7 @@ struct Releases {
             digest.add(release.nameDigest)
             digest.add(release.date)
         }
-        try connection.run("DELETE FROM release WHERE id IN (SELECT value FROM \(.table(of: stored.values.map(\.id))))")
+        try connection.run("DELETE FROM release WHERE id IN \(.list(of: stored.values.map(\.id)))")
         return digest
     }
 

@@ -95,7 +95,7 @@ package final class Snapshot: Sendable {
         return .sql(Self.condition(forIDs: ids), meaning: meaning)
     }
 
-    static func condition(forIDs ids: [Int]) -> SQL { "e.commit_id IN (SELECT value FROM \(.table(of: ids)))" }
+    static func condition(forIDs ids: [Int]) -> SQL { "e.commit_id IN \(.list(of: ids))" }
 
     package func newestFirst(_ ids: [Int]) throws -> [Int] {
         try fetch(

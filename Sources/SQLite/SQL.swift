@@ -73,6 +73,9 @@ package struct SQL: Hashable, Sendable, ExpressibleByStringInterpolation, String
         }
         return "json_each(\("[" + list.text + "]"))"
     }
+
+    /// The numbers as the right side of `IN`, however many they are.
+    package static func list(of numbers: some Sequence<Int>) -> SQL { "(SELECT value FROM \(table(of: numbers)))" }
 }
 
 extension Sequence<SQL> {

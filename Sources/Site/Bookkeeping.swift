@@ -34,11 +34,8 @@ extension Ledger {
             record(Subject(.days, in: repository.record.id), byDay(repository.commits))
         }
         record(Subject(.weeks), outline.weeks)
-        if !outline.releases.isEmpty {
-            let released = outline.releases.map { (Int($0.record.id), $0.commits) } + [(0, outline.unreleased)]
-            record(
-                Subject(.releases), Dictionary(uniqueKeysWithValues: released.filter { reach.releases.contains($0.0) }))
-        }
+        let releases = outline.releases.map { (Int($0.record.id), $0.commits) }.filter { reach.releases.contains($0.0) }
+        record(Subject(.releases), Dictionary(uniqueKeysWithValues: releases))
         for person in outline.people where reach.people.contains(Int(person.record.id)) {
             for (kind, held) in [(Subject.Kind.authored, person.commits), (.credited, person.coauthored)] {
                 record(Subject(kind, of: person.record.id), byYear(held))
@@ -70,11 +67,13 @@ extension Ledger {
         self[Subject(.days, in: repositoryID)].compactMap { period, sums in Period.day(period).map { ($0, sums) } }
     }
 
-    /// By id, with the unreleased commits at zero.
+    /// By id.
     var releases: [Int: Sums] { sums(of: Subject(.releases)) }
 }
 
 extension Ledger.Series {
+    var commitCount: Int { reduce(0) { $0 + $1.sums.commitCount } }
+
     /// For periods that share no day. It leaves out the numbers of authors and newcomers.
     var total: Sums {
         var (total, digest) = (Sums(), Digest())

@@ -19,7 +19,6 @@ struct Reach: Sendable {
     private(set) var days = Keys()
     /// By their Mondays.
     private(set) var weeks = Keys()
-    /// Zero stands for the unreleased commits.
     private(set) var releases = Keys()
     private(set) var repositories = Keys()
     private(set) var people = Keys()
@@ -58,9 +57,10 @@ struct Reach: Sendable {
         let near = Dictionary(grouping: records, by: \.repositoryID).values.flatMap { records in
             records.map(\.id).around(changed, by: 1)
         }
-        let ids = records.isEmpty ? [] : near + [0]
-        for id in ids { search.found.formUnion(try search.snapshot.commits(inRelease: id)) }
-        releases.members = Set(ids.map(Int.init))
+        for id in records.isEmpty ? [] : near + [0] {
+            search.found.formUnion(try search.snapshot.commits(inRelease: id))
+        }
+        releases.members = Set(near.map(Int.init))
         return records.filter { changed.contains($0.id) }
     }
 

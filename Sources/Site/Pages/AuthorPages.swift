@@ -9,12 +9,10 @@ struct AuthorsPage: PageContext {
     let people: [Person]
     let planner: Planner
 
-    private var authorCount: Int { planner.outline.people.count { planner.commitCount(of: $0) > 0 } }
-
     static let variables: Variables<Self> = [
-        "authorCount": .number { $0.authorCount },
+        "authorCount": .number { $0.planner.authorCount() },
         "coauthorCount": .number { page in
-            let count = page.planner.outline.people.count - page.authorCount
+            let count = page.planner.outline.people.count - page.planner.authorCount()
             return count > 0 ? count : nil
         },
         "isEmpty": .flag { $0.people.isEmpty },
@@ -69,7 +67,7 @@ extension Planner {
 
     private func pages(of person: Person) -> [Page] {
         let authored = ledger[.init(.authored, of: person.record.id)]
-        let isLong = commitCount(of: person) > AuthorPage.longHistory
+        let isLong = authored.commitCount > AuthorPage.longHistory
         let years = isLong ? authored.map(\.period) : []
         let links = years.map { year in
             let name = year == Period.undated ? "Undated" : String(year)

@@ -32,10 +32,11 @@ struct Frame: Sendable {
     }
 
     /// The frame of `links[index]`, in a list that runs from newest to oldest.
-    init(_ index: Int, in links: some RandomAccessCollection<Link>) {
-        let rest = links.dropFirst(index)
-        let own = rest.first ?? Link(name: "", path: "")
-        self.init(own.path, title: own.name, older: rest.dropFirst().first, newer: links.prefix(index).last)
+    init<Links: Collection<Link>>(_ index: Int, in links: Links) where Links.Index == Int {
+        let own = links[index]
+        self.init(
+            own.path, title: own.name, older: index + 1 < links.endIndex ? links[index + 1] : nil,
+            newer: index > 0 ? links[index - 1] : nil)
     }
 
     var root: String { path.contains(byte: .ascii("/")) ? "../" : "" }

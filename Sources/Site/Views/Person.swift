@@ -106,7 +106,7 @@ extension Outline {
 extension Planner {
     /// Their shares of all the selected commits, or of one repository's. The full bar is for the largest of `among`.
     func contributions(of people: [Person], among: [Person], in repositoryID: Int32 = 0) -> [Contribution] {
-        let whole = ledger[.init(.days, in: repositoryID)].total.commitCount
+        let whole = ledger[.init(.days, in: repositoryID)].commitCount
         let largest = among.map { commitCount(of: $0, in: repositoryID) }.max() ?? 0
         return people.map {
             Contribution(
@@ -119,9 +119,5 @@ extension Planner {
         let top = outline.mainAuthors(
             outline.people.map { ($0.record.id, commitCount(of: $0, in: repositoryID)) }, limit: 10)
         return contributions(of: top, among: top, in: repositoryID)
-    }
-
-    func commitCount(of person: Person, in repositoryID: Int32 = 0) -> Int {
-        ledger[.init(.authored, of: person.record.id, in: repositoryID)].reduce(0) { $0 + $1.sums.commitCount }
     }
 }

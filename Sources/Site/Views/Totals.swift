@@ -52,9 +52,7 @@ extension Planner {
     /// Of all the selected commits, or of one repository's.
     func totals(in repositoryID: Int32 = 0) -> Totals {
         var sums = ledger[.init(.days, in: repositoryID)].total
-        sums.authorCount = outline.people.count {
-            !ledger[.init(.authored, of: $0.record.id, in: repositoryID)].isEmpty
-        }
+        sums.authorCount = authorCount(in: repositoryID)
         return Totals(sums, in: outline)
     }
 
@@ -64,8 +62,16 @@ extension Planner {
         return Totals(sums, in: outline)
     }
 
+    func authorCount(in repositoryID: Int32 = 0) -> Int {
+        outline.people.count { commitCount(of: $0, in: repositoryID) > 0 }
+    }
+
+    func commitCount(of person: Person, in repositoryID: Int32 = 0) -> Int {
+        ledger[.init(.authored, of: person.record.id, in: repositoryID)].commitCount
+    }
+
     func coauthoredCount(of person: Person, in repositoryID: Int32 = 0) -> Int {
-        ledger[.init(.credited, of: person.record.id, in: repositoryID)].total.commitCount
+        ledger[.init(.credited, of: person.record.id, in: repositoryID)].commitCount
     }
 }
 
