@@ -58,7 +58,14 @@ import Testing
             ["--templates", "totals"], ["--templates", "edited"], ["--since", "2024-01-10"], [".", "other"],
             ["--all-branches"], ["--limit", "6"], ["--since", hashes[0]],
         ]
+        try sandbox.shell("cp \"$1\" newer && echo >> newer", [Sandbox.binary])
+        var (upgrades, program) = (Seeded(-seed), "commitreport")
+        func build(_ arguments: [String]) throws {
+            let outcome = try sandbox.shell("\(program) build \"$@\"", arguments + options)
+            try #require(outcome.status == 0, "\(arguments + options): \(outcome.errors)")
+        }
         for night in 0..<14 {
+            if upgrades.chance(20) { program = program == "commitreport" ? "./newer" : "commitreport" }
             for _ in 0..<random.number(1...3) {
                 let date = "\(firstTime + random.number(0...30) * 43200) +0100"
                 switch random.number(0...10) {
@@ -94,12 +101,12 @@ import Testing
                 default: options = random.pick(choices)
                 }
             }
-            try sandbox.run(["build", "--output", "nightly"] + options)
-            try sandbox.run(["build", "--output", "full-\(night)", "--store", ":memory:", "--jobs", "1"] + options)
+            try build(["--output", "nightly"])
+            try build(["--output", "full-\(night)", "--store", ":memory:", "--jobs", "1"])
             let (nightly, full) = (try sandbox.files(in: "nightly"), try sandbox.files(in: "full-\(night)"))
             #expect(
                 Set(nightly.keys).union(full.keys).filter { nightly[$0] != full[$0] } == [],
-                "night \(night) with \(options)")
+                "night \(night) of \(program) with \(options)")
         }
         try sandbox.checkedSite("nightly")
     }
