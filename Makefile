@@ -31,7 +31,7 @@ build: libraries
 	swift build -c release
 
 libraries:
-	$(call need,libsqlite3-dev libcmark-dev)
+	$(call need,libsqlite3-dev libcmark-dev libdeflate-dev)
 
 test: libraries
 	swift test $(SWIFT_FLAGS)

@@ -1,46 +1,56 @@
 // swift-tools-version: 6.2
 import PackageDescription
 
-// Listed by name, because SwiftPM caches this manifest and would miss a file added to a scanned folder.
-let templates = [
-    "Init/config.json5", "Init/github.yml", "Init/gitlab.yml", "Site/activity.mustache", "Site/author.mustache",
-    "Site/authors.mustache", "Site/avatar.mustache", "Site/badge.mustache", "Site/calendar.mustache",
-    "Site/chart.mustache", "Site/commit-line.mustache", "Site/commit.mustache", "Site/day.mustache",
-    "Site/feed.mustache", "Site/files.mustache", "Site/foot.mustache", "Site/grid.mustache", "Site/head.mustache",
-    "Site/heatmap.mustache", "Site/icon.svg", "Site/jump.mustache", "Site/line-cells.mustache",
-    "Site/line-stat.mustache", "Site/lines.mustache", "Site/listing.mustache", "Site/newcomers.mustache",
-    "Site/overview.mustache", "Site/pager.mustache", "Site/parts.mustache", "Site/place.mustache",
-    "Site/release.mustache", "Site/releases.mustache", "Site/report.mustache", "Site/repositories.mustache",
-    "Site/repository.mustache", "Site/search.js", "Site/search.mustache", "Site/section.mustache",
-    "Site/sidebar.mustache", "Site/site.js", "Site/style.css", "Site/week.mustache", "Site/weeks.mustache",
-].map(Resource.embedInCode)
+/// A module that imports `basics` and `others`, all of which stand above it in the list.
+func module(_ name: String, importing others: [Target.Dependency] = []) -> Target {
+    .target(name: name, dependencies: basics + others)
+}
+
+func tests(_ name: String, importing modules: [Target.Dependency], exclude: [String] = []) -> Target {
+    .testTarget(name: name, dependencies: ["Support"] + modules, exclude: exclude)
+}
+
+let basics: [Target.Dependency] = ["Diagnostics", "Text"]
 
 let package = Package(
     name: "commitreport",
     platforms: [.macOS(.v15)],
     targets: [
-        // Each target depends only on those above it.
         .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
         .systemLibrary(name: "CCMark", providers: [.apt(["libcmark-dev"])]),
+        .systemLibrary(name: "CDeflate", providers: [.apt(["libdeflate-dev"])]),
         .systemLibrary(name: "CBuildOrigin"),
         .systemLibrary(name: "CAllocator"),
+        .plugin(name: "EmbedTemplates", capability: .buildTool(), path: "Sources/EmbedTemplates"),
+        .target(name: "Templates", path: "Templates", exclude: ["Init", "Site"], plugins: ["EmbedTemplates"]),
         .target(name: "Diagnostics"),
-        .target(name: "Bytes"),
-        .target(name: "Platform", dependencies: ["Bytes", "Diagnostics"]),
-        .target(name: "Commits", dependencies: ["Bytes", "Diagnostics"]),
-        .target(name: "SQLite", dependencies: ["Bytes", "CSQLite", "Diagnostics"]),
-        .target(name: "Fetching", dependencies: ["SQLite"]),
-        .target(name: "CommitStore", dependencies: ["Commits", "Fetching", "Platform"]),
-        .target(name: "LineCounting"),
-        .target(name: "GitSource", dependencies: ["Commits", "LineCounting", "Platform"]),
-        .target(name: "GitHubSource", dependencies: ["Commits", "Platform"]),
-        .target(name: "Rendering", dependencies: ["CCMark", "Platform"]),
-        .target(name: "Exports", dependencies: ["CommitStore", "Rendering"]),
-        .target(name: "Templates", path: "Templates", resources: templates),
-        .target(name: "Site", dependencies: ["CommitStore", "Rendering", "Templates"]),
-        .target(name: "CLI", dependencies: ["CBuildOrigin", "Exports", "GitHubSource", "GitSource", "Site"]),
+        .target(name: "Text"),
+        .target(name: "Diffing"),
+        module("Platform"),
+        module("Commits"),
+        module("SQLite", importing: ["CSQLite"]),
+        module("Fetching", importing: ["SQLite"]),
+        module("CommitStore", importing: ["Commits", "Fetching", "Platform", "SQLite"]),
+        module("GitObjects", importing: ["CDeflate", "Commits", "Platform"]),
+        module("GitSource", importing: ["Commits", "Diffing", "GitObjects", "Platform"]),
+        module("GitHubSource", importing: ["Commits", "Platform"]),
+        module("Rendering", importing: ["CCMark", "Platform"]),
+        module("Exports", importing: ["CommitStore", "Commits", "Fetching", "Platform", "Rendering", "SQLite"]),
+        module("Site", importing: ["CommitStore", "Commits", "Fetching", "Platform", "Rendering", "Templates"]),
+        module("CLI", importing: ["CBuildOrigin", "Exports", "GitHubSource", "GitSource", "Site"]),
         .executableTarget(name: "commitreport", dependencies: ["CAllocator", "CLI"]),
-        .testTarget(name: "Suite", dependencies: ["CLI", "commitreport"], exclude: ["Fixtures"]),
+
+        .testTarget(name: "Support", dependencies: ["CLI", "commitreport"]),
+        tests("PlatformTests", importing: ["Platform"]),
+        tests("CommitsTests", importing: ["Commits"]),
+        tests("FetchingTests", importing: ["Fetching"]),
+        tests("CommitStoreTests", importing: ["CommitStore"], exclude: ["Fixtures"]),
+        tests("DiffingTests", importing: ["Diffing"]),
+        tests("GitTests", importing: ["GitObjects", "GitSource"]),
+        tests("GitHubSourceTests", importing: ["GitHubSource"]),
+        tests("RenderingTests", importing: ["Rendering"]),
+        tests("SiteTests", importing: ["Site"]),
+        tests("EndToEndTests", importing: ["CLI"]),
     ],
     swiftLanguageModes: [.v6]
 )

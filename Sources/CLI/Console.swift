@@ -1,7 +1,7 @@
-import Bytes
 import Diagnostics
 import Platform
 import Rendering
+import Text
 
 /// Everything but data goes to standard error, through here.
 struct Console: Sendable {

@@ -18,7 +18,7 @@ package enum CommitEntity {
         attributes: own + totals + periods + [repository, release] + author, toMany: [files, coauthors],
         groupings: groupings, totals: totals,
         lastOrder: [("e.date", true), ("e.depth", true), ("e.repository_rank", false), ("e.hash_bits", false)],
-        sameness: "CASE WHEN e.is_shared THEN e.hash_bits END")
+        deduplicationKey: "CASE WHEN e.is_shared THEN e.hash_bits END")
 
     private static let isPartial: SQL = "EXISTS (SELECT 1 FROM member WHERE is_partial)"
 
@@ -32,7 +32,8 @@ package enum CommitEntity {
         Attribute("url", .text, "(r.commit_prefix || c.sha)"),
         Attribute("isMerge", .flag, "e.is_merge"),
         Attribute(
-            "ordinal", .number, "CASE WHEN NOT \(isPartial) THEN e.ordinal END", unknownWhen: isPartial, drifts: true),
+            "ordinal", .number, "CASE WHEN NOT \(isPartial) THEN e.ordinal END", unknownWhen: isPartial,
+            dependsOnOtherRows: true),
         type,
         Attribute("pullRequest", .number, "c.pull_request"),
         Attribute("committer.name", .text, "ci.name", order: ["fold(ci.name, 1)", "ci.name"]),
@@ -58,7 +59,8 @@ package enum CommitEntity {
 
     /// Unreleased work is the newest of all.
     private static let releaseOrder: [SQL] = ["v.id IS NULL", "v.date", "v.position", "r.name"]
-    private static let release = Attribute("release.name", .text, "v.name", order: releaseOrder, drifts: true)
+    private static let release = Attribute(
+        "release.name", .text, "v.name", order: releaseOrder, dependsOnOtherRows: true)
 
     private static let author = person("author", table: "a", email: "ai.email")
 
@@ -93,16 +95,16 @@ package enum CommitEntity {
             Attribute("\(name).email", .text, email),
             Attribute("\(name).lowercaseName", .text, "\(table).lowercase_name"),
             Attribute("\(name).canonicalName", .text, "\(table).canonical_name"),
-            Attribute("\(name).commitCount", .number, "\(table).commit_count", drifts: true),
-            Attribute("\(name).coauthoredCount", .number, "\(table).coauthored_count", drifts: true),
+            Attribute("\(name).commitCount", .number, "\(table).commit_count", dependsOnOtherRows: true),
+            Attribute("\(name).coauthoredCount", .number, "\(table).coauthored_count", dependsOnOtherRows: true),
             Attribute(
                 "\(name).additions", .number, "\(table).additions",
-                unknownWhen: table == "a" ? "a.additions IS NULL" : nil, drifts: true),
+                unknownWhen: table == "a" ? "a.additions IS NULL" : nil, dependsOnOtherRows: true),
             Attribute(
                 "\(name).deletions", .number, "\(table).deletions",
-                unknownWhen: table == "a" ? "a.deletions IS NULL" : nil, drifts: true),
-            Attribute("\(name).firstDate", .date, "\(table).first_date", drifts: true),
-            Attribute("\(name).lastDate", .date, "\(table).last_date", drifts: true),
+                unknownWhen: table == "a" ? "a.deletions IS NULL" : nil, dependsOnOtherRows: true),
+            Attribute("\(name).firstDate", .date, "\(table).first_date", dependsOnOtherRows: true),
+            Attribute("\(name).lastDate", .date, "\(table).last_date", dependsOnOtherRows: true),
             Attribute("\(name).isBot", .flag, "\(table).is_bot"),
         ]
     }

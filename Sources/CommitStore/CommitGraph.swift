@@ -4,7 +4,7 @@ import SQLite
 /// One repository's ancestry, with the numbers that derivation needs, in flat arrays.
 struct CommitGraph {
     struct Node {
-        let hash: CommitHash
+        let hash: ObjectID
         /// Zero for a waypoint or a settled commit.
         var id = 0
         var digest = 0
@@ -31,7 +31,7 @@ struct CommitGraph {
         private var lastID = 0
         fileprivate var nodes: [Node] = []
         fileprivate var parentStarts: [Int32] = [0]
-        fileprivate var parentHashes: [CommitHash] = []
+        fileprivate var parentHashes: [ObjectID] = []
 
         init(repositoryID: Int) { self.repositoryID = repositoryID }
 
@@ -49,10 +49,10 @@ struct CommitGraph {
         }
 
         /// Adds what `tips` lead to, up to and including settled commits. Returns false if one is not stored.
-        fileprivate mutating func addCommits(from tips: [CommitHash], settledDepth: SQL, in connection: Connection)
+        fileprivate mutating func addCommits(from tips: [ObjectID], settledDepth: SQL, in connection: Connection)
             throws -> Bool
         {
-            var (pending, seen): ([CommitHash], Set<CommitHash>) = (tips, [])
+            var (pending, seen): ([ObjectID], Set<ObjectID>) = (tips, [])
             while let hash = pending.popLast() {
                 guard seen.insert(hash).inserted else { continue }
                 let (nodeCount, parentCount) = (nodes.count, parentHashes.count)
@@ -118,7 +118,7 @@ struct CommitGraph {
     /// Only what lies between `tips` and the settled commits: those `c` for which `settledDepth` is not null.
     /// Nil if history is cut off before it gets there, or if it lacks one of `formerTips`, as after a rewrite.
     init?(
-        repositoryID: Int, from tips: [CommitHash], formerly formerTips: [CommitHash], settledDepth: SQL,
+        repositoryID: Int, from tips: [ObjectID], formerly formerTips: [ObjectID], settledDepth: SQL,
         in connection: Connection
     ) throws {
         var rows = Rows(repositoryID: repositoryID)
@@ -137,15 +137,15 @@ struct CommitGraph {
 
     var commitIDs: [Int] { nodes.compactMap { $0.isCommit ? $0.id : nil } }
 
-    func node(_ hash: CommitHash) -> Int? {
+    func node(_ hash: ObjectID) -> Int? {
         let index = Int(slots[slot(for: hash)])
         return index < 0 ? nil : index
     }
 
-    func waypoint(_ hash: CommitHash) -> Waypoint? {
+    func waypoint(_ hash: ObjectID) -> AncestryOnlyCommit? {
         node(hash).map { node in
             let parents = parentNodes[parentPositions(of: node)].filter { $0 >= 0 }.map { nodes[Int($0)].hash }
-            return Waypoint(hash: hash, parents: parents, time: nodes[node].time)
+            return AncestryOnlyCommit(hash: hash, parents: parents, time: nodes[node].time)
         }
     }
 
@@ -159,7 +159,7 @@ struct CommitGraph {
     }
 
     /// Visits `starts` and their ancestors, going on behind each node for which `enter` returns true.
-    func walk(from starts: [CommitHash], enter: (Int) -> Bool) {
+    func walk(from starts: [ObjectID], enter: (Int) -> Bool) {
         var pending = starts.compactMap(node)
         while let node = pending.popLast() {
             guard enter(node) else { continue }
@@ -169,7 +169,7 @@ struct CommitGraph {
         }
     }
 
-    func reachable(from starts: [CommitHash]) -> [Bool] {
+    func reachable(from starts: [ObjectID]) -> [Bool] {
         var isReached = [Bool](repeating: false, count: nodes.count)
         walk(from: starts) { node in
             defer { isReached[node] = true }
@@ -202,10 +202,10 @@ struct CommitGraph {
 
     /// Where history that is cut off behind `tips` may go on: the newest commits of the branch as it was that are no
     /// newer than the horizon. The source would have shown any newer one, unless it was rewritten away.
-    func tipsBeyondGap(from tips: [CommitHash], formerly oldTips: [CommitHash], horizon: Int) -> [CommitHash] {
+    func tipsBeyondGap(from tips: [ObjectID], formerly oldTips: [ObjectID], horizon: Int) -> [ObjectID] {
         var isSeen = reachable(from: tips)
         guard nodes.indices.contains(where: { isSeen[$0] && lacksParent($0) }) else { return [] }
-        var kept: [CommitHash] = []
+        var kept: [ObjectID] = []
         walk(from: oldTips) { node in
             guard !isSeen[node] else { return false }
             isSeen[node] = true
@@ -217,7 +217,7 @@ struct CommitGraph {
 
     private func parentPositions(of node: Int) -> Range<Int> { Int(parentStarts[node])..<Int(parentStarts[node + 1]) }
 
-    private func slot(for hash: CommitHash) -> Int {
+    private func slot(for hash: ObjectID) -> Int {
         var slot = hash.leadingBits & (slots.count - 1)
         while slots[slot] >= 0, nodes[Int(slots[slot])].hash != hash { slot = (slot + 1) & (slots.count - 1) }
         return slot

@@ -1,6 +1,6 @@
-import Bytes
 import Commits
 import SQLite
+import Text
 
 /// Writes one repository's commits, and reads them back as their source gave them.
 final class CommitRows {
@@ -36,13 +36,13 @@ final class CommitRows {
         insertPath = try connection.prepare("INSERT INTO path (repository_id, path) VALUES (?, ?)")
     }
 
-    func find(_ hash: CommitHash) throws -> (id: Int, reading: Reading)? {
-        try findCommit.first([.integer(repositoryID), hash.sqlValue]) { ($0.int(), Reading(value: $0.int())) }
+    func find(_ hash: ObjectID) throws -> (id: Int, reading: ImportVersion)? {
+        try findCommit.first([.integer(repositoryID), hash.sqlValue]) { ($0.int(), ImportVersion(value: $0.int())) }
     }
 
     /// Upserts on repository and hash. New data wins, but never replaces a known value by an unknown one.
     /// Returns whether a commit that was already stored has changed.
-    func save(_ commits: [ParsedCommit], as reading: Reading, token: Int) throws -> Bool {
+    func save(_ commits: [ParsedCommit], as reading: ImportVersion, token: Int) throws -> Bool {
         let changed = try commits.count { try save($0, as: reading, token: token) }
         try flush()
         return changed > 0
@@ -56,7 +56,7 @@ final class CommitRows {
 
     private func flush() throws { for rows in [messages, files, credits, mentions] { try rows.flush() } }
 
-    private func save(_ commit: ParsedCommit, as reading: Reading, token: Int) throws -> Bool {
+    private func save(_ commit: ParsedCommit, as reading: ImportVersion, token: Int) throws -> Bool {
         guard let existing = try find(commit.raw.hash), let old = try commits(withIDs: [existing.id]).first else {
             try write(commit, as: reading, token: token, replacing: nil)
             return false
@@ -111,7 +111,8 @@ final class CommitRows {
         }
     }
 
-    private func write(_ parsed: ParsedCommit, as reading: Reading, token: Int, replacing existingID: Int?) throws {
+    private func write(_ parsed: ParsedCommit, as reading: ImportVersion, token: Int, replacing existingID: Int?) throws
+    {
         let (commit, changes) = (parsed.raw, parsed.raw.changes)
         try insertCommit.run(
             repositoryID, commit.hash.description, token, commit.parents.stored, try id(of: commit.author.identity),

@@ -1,7 +1,7 @@
 import SQLite
 
 /// Some commits, and perhaps others between them, where reading those too is quicker than picking.
-package struct CommitSet: Sendable {
+package struct IDRangeFilter: Sendable {
     /// Follows a commit's id in SQL.
     let condition: SQL
 

@@ -1,6 +1,6 @@
-import Bytes
 import Commits
 import SQLite
+import Text
 
 /// Brings the derived tables up to date for a scope. It works in memory and writes only the rows that differ, either
 /// for the whole history or for what a sync added to it.
@@ -80,7 +80,7 @@ struct Derivation {
             frontiers.append(frontier)
         }
         let commits = frontiers.flatMap(\.graph.commitIDs)
-        let people = try People(hiding: scope.hidden.people, continuingWith: CommitSet(commits), in: connection)
+        let people = try People(hiding: scope.hidden.people, continuingWith: IDRangeFilter(commits), in: connection)
         let members = try frontiers.compactMap { try $0.member(scope: scope, people: people) }
         guard members.count == frontiers.count else { return false }
 

@@ -1,6 +1,6 @@
-import Bytes
 import Commits
 import SQLite
+import Text
 
 /// The members' listed commits, as rows of `entry`.
 struct Entries {
@@ -33,7 +33,7 @@ struct Entries {
             through: try connection.int("SELECT max(commit_id) FROM \(rows)"))
         try connection.forEachRow("SELECT commit_id, digest, ordinal FROM \(rows)") { row in
             let (id, digest) = (row.int(), row.int())
-            stored[id] = (digest, row.small())
+            stored[id] = (digest, row.int32())
             if commits != nil { sum &-= digest }
         }
         list()
@@ -124,7 +124,7 @@ struct Entries {
 
     private mutating func list() {
         entries.reserveCapacity(members.reduce(0) { $0 + $1.listed.count })
-        var firstHolders: [CommitHash: Int32] = [:]
+        var firstHolders: [ObjectID: Int32] = [:]
         for (position, member) in members.enumerated() {
             for index in member.listed {
                 let node = member.graph.nodes[index]

@@ -4,8 +4,8 @@ import SQLite
 /// What a repository was before a sync that removed nothing, and changed only its commits, branches and tags.
 struct Growth {
     /// Of the selected branches.
-    let formerTips: [CommitHash]
-    let formerTags: [String: CommitHash]
+    let formerTips: [ObjectID]
+    let formerTags: [String: ObjectID]
     let formerLastID: Int
 }
 
@@ -16,7 +16,7 @@ struct Frontier {
     let graph: CommitGraph
     private let formerLastID: Int
     private let releases: [Releases.Release]
-    private let newTags: [String: CommitHash]
+    private let newTags: [String: ObjectID]
 
     init?(of seat: Member.Seat, after growth: Growth, in scope: Scope) throws {
         let (repository, connection) = (seat.repository, seat.repository.connection)
@@ -24,7 +24,7 @@ struct Frontier {
         // Until there is a version among the releases, any tag may be one, or may unmake the others.
         let knowsRule =
             !scope.releaseTags.isEmpty || releases.contains { Releases.suffixLength(ofVersion: $0.name) != nil }
-        func relevant(_ tags: [String: CommitHash]) -> [String: CommitHash] {
+        func relevant(_ tags: [String: ObjectID]) -> [String: ObjectID] {
             knowsRule ? Releases.matching(tags, scope.releaseTags) : tags
         }
         let (formerTags, tags) = (relevant(growth.formerTags), relevant(try repository.tags()))

@@ -32,7 +32,7 @@ package final class Importer: SyncTarget {
 
     deinit { _ = try? preloading.update { $0 }?.value() }
 
-    package func isAllRead(as reading: Reading) throws -> Bool {
+    package func isAllRead(as reading: ImportVersion) throws -> Bool {
         try store.connection.use { connection in
             let stored: SQL = "SELECT 1 FROM commits WHERE repository_id = \(repositoryID)"
             return try !connection.exists(
@@ -40,7 +40,7 @@ package final class Importer: SyncTarget {
         }
     }
 
-    package func unread(_ hashes: [CommitHash], as reading: Reading) throws -> [CommitHash] {
+    package func unread(_ hashes: [ObjectID], as reading: ImportVersion) throws -> [ObjectID] {
         try withRows(writing: false) { rows, connection in
             guard try connection.exists("SELECT 1 FROM commits WHERE repository_id = \(repositoryID)") else {
                 return hashes
@@ -49,14 +49,14 @@ package final class Importer: SyncTarget {
         }
     }
 
-    package func unknown(_ hashes: [CommitHash]) throws -> [CommitHash] {
+    package func unknown(_ hashes: [ObjectID]) throws -> [ObjectID] {
         try withRows(writing: false) { rows, connection in
             let waypoint = try connection.prepare("SELECT 1 FROM waypoint WHERE repository_id = ? AND sha = ?")
             return try hashes.filter { try rows.find($0) == nil && waypoint.run(repositoryID, $0) == nil }
         }
     }
 
-    package func ancestry() throws -> [CommitHash: [CommitHash]] {
+    package func ancestry() throws -> [ObjectID: [ObjectID]] {
         try store.connection.use { connection in
             try connection.dictionary("SELECT sha, parents FROM commits WHERE repository_id = \(repositoryID)") {
                 (try $0.hash(), try $0.hashes())
@@ -80,7 +80,7 @@ package final class Importer: SyncTarget {
         }
     }
 
-    package func save(_ commits: [Commit], as reading: Reading) throws {
+    package func save(_ commits: [Commit], as reading: ImportVersion) throws {
         guard !commits.isEmpty else { return }
         let parsed = commits.map(ParsedCommit.init)
         try withRows(writing: true) { rows, connection in

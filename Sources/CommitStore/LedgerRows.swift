@@ -1,5 +1,5 @@
-import Bytes
 import SQLite
+import Text
 
 extension Snapshot {
     /// The ledger that was kept for such a site, if the history still tells all that has changed since.
@@ -18,7 +18,7 @@ extension Snapshot {
         }
         try forEachRow("SELECT * FROM total WHERE ledger_id = \(id) ORDER BY 2 DESC, 3 DESC, 4 DESC, 5 DESC") { row in
             guard case (_, let kind?) = (row.int(), Ledger.Subject.Kind(rawValue: row.int())) else { return }
-            let subject = Ledger.Subject(kind, of: row.small(), in: row.small())
+            let subject = Ledger.Subject(kind, of: row.int32(), in: row.int32())
             ledger.series[subject, default: []].append((row.int(), row.sums()))
         }
         return ledger
@@ -153,7 +153,7 @@ extension Statement {
     }
 
     fileprivate func place() -> Place {
-        var place = Place(number: int(), repositoryID: small(), path: text())
+        var place = Place(number: int(), repositoryID: int32(), path: text())
         (place.commitCount, place.additions, place.deletions) = (int(), int(), int())
         let numbers = withBytes { text in
             text.split(separator: .space).map { $0.reduce(Int32(0)) { $0 &* 10 &+ Int32($1 &- .ascii("0")) } }

@@ -1,6 +1,6 @@
-import Bytes
 import Commits
 import SQLite
+import Text
 
 /// A repository as one scope sees it: which commits are listed, by whom, and in which release.
 final class Member {
@@ -11,7 +11,7 @@ final class Member {
         /// Its place among the members, by name.
         let rank: Int
         let state: SourceState
-        let tips: [CommitHash]
+        let tips: [ObjectID]
     }
 
     let repository: StoredRepository
@@ -41,7 +41,7 @@ final class Member {
 
     /// Of the commits in `graph`, and the release tags that come `after` those already derived.
     init(
-        _ seat: Seat, graph: CommitGraph, isReachable: [Bool], tags: [String: CommitHash],
+        _ seat: Seat, graph: CommitGraph, isReachable: [Bool], tags: [String: ObjectID],
         after earlier: [Releases.Release], scope: Scope, people: People
     ) throws {
         (repository, name, rank, self.graph) = (seat.repository, seat.name, seat.rank, graph)
@@ -52,7 +52,7 @@ final class Member {
         depths = graph.depths()
         releases = Releases(tags: tags, after: earlier, graph: graph, depths: depths)
         aliases = try people.aliases(in: repository, mailmap: Mailmap(seat.state.mailmap, scope.mailmap))
-        let commits = CommitSet(graph.commitIDs)
+        let commits = IDRangeFilter(graph.commitIDs)
         var credits: [Int: [Int32]] = [:]
         try connection.forEachRow("SELECT commit_id, identity_id FROM credit WHERE commit_id \(commits.condition)") {
             credits[$0.int(), default: []].append(Int32(clamping: $0.int()))
@@ -135,7 +135,7 @@ final class Member {
             })
     }
 
-    private func exclude(_ globs: [String], from commits: CommitSet) throws {
+    private func exclude(_ globs: [String], from commits: IDRangeFilter) throws {
         guard !globs.isEmpty else { return }
         let tests = globs.flatMap(Wildcard.patterns(forPath:)).map { "wildcard(fold(path, 0), \($0.folded()))" as SQL }
         try repository.connection.run(

@@ -1,6 +1,6 @@
-import Bytes
 import Commits
 import SQLite
+import Text
 
 /// A name after `.mailmap`, with the totals that derivation adds up.
 final class Person {
@@ -62,7 +62,7 @@ final class People {
     private var aliases: [(identityID: Int, alias: Alias)] = []
 
     /// Starts everyone from nothing. With `commits`, it takes only the people that they name, with their stored totals.
-    init(hiding names: [String], continuingWith commits: CommitSet? = nil, in connection: Connection) throws {
+    init(hiding names: [String], continuingWith commits: IDRangeFilter? = nil, in connection: Connection) throws {
         self.connection = connection
         // A name copied from a web page may have no-break spaces.
         hiddenNames = Set(

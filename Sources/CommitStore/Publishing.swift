@@ -12,7 +12,7 @@ package struct FinishedImport: Sendable {
 package struct SyncOutcome: Sendable {
     package let repository: RepositoryIdentity
     package let added: Int
-    package let removed: [CommitHash]
+    package let removed: [ObjectID]
 }
 
 extension Store {
@@ -67,7 +67,7 @@ private struct Publication {
     }
 
     /// Branches that were not asked for keep their commits, because reporting on another branch is not a rewrite.
-    private var tips: [String: [CommitHash]] {
+    private var tips: [String: [ObjectID]] {
         let tagged = Set(state.tags.values)
         var tips = old.tips.filter { branch, hashes in
             branch.hasPrefix(Self.extraTipPrefix)
@@ -76,7 +76,7 @@ private struct Publication {
         for hash in finished.request.extraTips { tips[Self.extraTipPrefix + hash.description] = [hash] }
         return tips.merging(state.tips) { old, new in
             // Beyond a horizon, the old list also holds tips that `run` kept.
-            state.horizon != nil && old.starts(with: new) ? old : new
+            state.historyCutoff != nil && old.starts(with: new) ? old : new
         }
     }
 
@@ -86,7 +86,7 @@ private struct Publication {
 
     private var changesMoreThanReferences: Bool {
         guard let oldSelection else { return true }
-        return !state.waypoints.isEmpty || finished.identity != repository.identity
+        return !state.ancestryOnlyCommits.isEmpty || finished.identity != repository.identity
             || (state.mailmap, state.hiddenList, state.knowsAncestryOfTags) != (
                 oldSelection.mailmap, oldSelection.hiddenList, oldSelection.knowsAncestryOfTags
             )
@@ -102,7 +102,7 @@ private struct Publication {
     }
 
     /// A branch's last tips. A checkout may call the same branch `main`, `origin/main` or just `HEAD`.
-    private func formerTips(of branch: String) -> [CommitHash] {
+    private func formerTips(of branch: String) -> [ObjectID] {
         func isSame(_ other: String) -> Bool {
             [branch, other].contains("HEAD") || other.split(separator: "/").last == branch.split(separator: "/").last
         }
@@ -111,10 +111,10 @@ private struct Publication {
 
     func run() throws -> (SyncOutcome, Derivation.Change) {
         if let growth = try growth() { return (try publish(tips, removed: []), .growth(growth)) }
-        try save(state.waypoints)
+        try save(state.ancestryOnlyCommits)
         let graph = try CommitGraph(completing: finished.graph.take(in: connection), in: connection)
         var tips = tips
-        if let horizon = state.horizon {
+        if let horizon = state.historyCutoff {
             for (branch, new) in state.tips {
                 tips[branch] = new + graph.tipsBeyondGap(from: new, formerly: formerTips(of: branch), horizon: horizon)
             }
@@ -126,7 +126,7 @@ private struct Publication {
     /// Nil unless the imported commits alone show that every stored commit is still on a branch.
     private func growth() throws -> Growth? {
         // Every published commit is settled here, at a depth that does not matter.
-        guard let oldSelection, !changesMoreThanReferences, state.horizon == nil,
+        guard let oldSelection, !changesMoreThanReferences, state.historyCutoff == nil,
             let graph = try CommitGraph(
                 repositoryID: repository.id, from: tips.values.flatMap { $0 }, formerly: old.tips.values.flatMap { $0 },
                 settledDepth: "CASE WHEN c.id <= \(repository.publishedID) THEN 1 END", in: connection),
@@ -137,7 +137,7 @@ private struct Publication {
             formerLastID: repository.publishedID)
     }
 
-    private func publish(_ tips: [String: [CommitHash]], removed: [CommitHash]) throws -> SyncOutcome {
+    private func publish(_ tips: [String: [ObjectID]], removed: [ObjectID]) throws -> SyncOutcome {
         try saveReferences(tips)
 
         // The importer guessed the token, which is right unless another sync finished in between.
@@ -156,13 +156,13 @@ private struct Publication {
         return SyncOutcome(repository: identity, added: added, removed: removed)
     }
 
-    private func removeCommits(unreachableFrom tips: [CommitHash], in graph: CommitGraph) throws -> [CommitHash] {
+    private func removeCommits(unreachableFrom tips: [ObjectID], in graph: CommitGraph) throws -> [ObjectID] {
         let isKept = graph.reachable(from: tips)
         let gone = graph.nodes.indices.filter { !isKept[$0] && graph.nodes[$0].isCommit }
         guard !gone.isEmpty else { return [] }
         // What a tag or a waypoint still leads through becomes a waypoint itself.
         let waypoints = graph.nodes.lazy.filter { !$0.isCommit }.map(\.hash)
-        let isAncestorOfTag = graph.reachable(from: state.tags.values + finished.request.landmarks + waypoints)
+        let isAncestorOfTag = graph.reachable(from: state.tags.values + finished.request.requiredAncestry + waypoints)
         try connection.run(
             """
             INSERT OR REPLACE INTO waypoint SELECT repository_id, sha, parents, commit_time FROM commits
@@ -185,7 +185,7 @@ private struct Publication {
         return gone.map { graph.nodes[$0] }.filter { $0.id <= repository.publishedID }.map(\.hash)
     }
 
-    private func save(_ waypoints: [Waypoint]) throws {
+    private func save(_ waypoints: [AncestryOnlyCommit]) throws {
         let rows = Inserter("INSERT OR REPLACE INTO waypoint", in: connection)
         for waypoint in waypoints.sorted(by: { $0.hash < $1.hash }) {
             try rows.add(repository.id, waypoint.hash, waypoint.parents.stored, waypoint.time)
@@ -193,7 +193,7 @@ private struct Publication {
         try rows.flush()
     }
 
-    private func saveReferences(_ tips: [String: [CommitHash]]) throws {
+    private func saveReferences(_ tips: [String: [ObjectID]]) throws {
         func replace(_ table: SQL, with rows: [String: String]) throws {
             try connection.run("DELETE FROM \(table) WHERE repository_id = \(repository.id)")
             let insert = try connection.prepare("INSERT INTO \(table) VALUES (?, ?, ?)")

@@ -15,9 +15,9 @@ extension Snapshot {
                 CommitEntity.entity.select([columns], for: ids[start...].prefix(Projection.batchSize))
             ) {
                 CommitSummary(
-                    id: $0.int(), digest: $0.int(), date: $0.optionalInt(), repositoryID: $0.small(),
-                    authorID: $0.small(),
-                    committerID: $0.small(), releaseID: $0.small(), ordinal: $0.small(), messageSize: $0.small(),
+                    id: $0.int(), digest: $0.int(), date: $0.optionalInt(), repositoryID: $0.int32(),
+                    authorID: $0.int32(),
+                    committerID: $0.int32(), releaseID: $0.int32(), ordinal: $0.int32(), messageSize: $0.int32(),
                     size: $0.changeSize(),
                     hourOfWeek: $0.optionalInt().map { UInt8($0.magnitude % 168) }, isMerge: $0.flag())
             }
@@ -77,7 +77,7 @@ extension Snapshot {
             SELECT v.id, v.repository_id, v.name, v.date FROM release v JOIN member r USING (repository_id)
             ORDER BY v.date DESC, v.position DESC, r.name
             """
-        ) { ReleaseRecord(id: $0.small(), repositoryID: $0.small(), name: $0.text(), date: $0.optionalInt()) }
+        ) { ReleaseRecord(id: $0.int32(), repositoryID: $0.int32(), name: $0.text(), date: $0.optionalInt()) }
     }
 
     package func repositories() throws -> [RepositoryRecord] {
@@ -88,22 +88,22 @@ extension Snapshot {
             """
         ) {
             RepositoryRecord(
-                id: $0.small(), name: $0.text(),
+                id: $0.int32(), name: $0.text(),
                 identity: RepositoryIdentity(key: $0.text(), fullName: $0.text(), forge: $0.forge()),
                 commitCount: $0.int(), firstDate: $0.optionalInt(), isPartial: $0.flag())
         }
     }
 
     /// Each commit's are in the order of its message.
-    package func coauthors(in commits: CommitSet) throws -> [(commitID: Int, authorID: Int32, email: String)] {
+    package func coauthors(in commits: IDRangeFilter) throws -> [(commitID: Int, authorID: Int32, email: String)] {
         try rows(
             "SELECT commit_id, author_id, email FROM coauthor WHERE commit_id \(commits.condition) ORDER BY commit_id, position"
         ) {
-            ($0.int(), $0.small(), $0.text())
+            ($0.int(), $0.int32(), $0.text())
         }
     }
 
-    package func mentions(in commits: CommitSet) throws -> [Mention] {
+    package func mentions(in commits: IDRangeFilter) throws -> [Mention] {
         try rows(
             """
             SELECT m.commit_id, m.word, t.id, t.sha, target.date
@@ -121,7 +121,7 @@ extension Snapshot {
 
     /// Streams file changes, commit by commit.
     package func forEachFileChange(
-        in commits: CommitSet,
+        in commits: IDRangeFilter,
         _ body: (_ commitID: Int, _ pathID: Int32, _ added: Int32, _ deleted: Int32) -> Void
     ) throws {
         try forEachRow(
@@ -129,7 +129,7 @@ extension Snapshot {
             SELECT commit_id, path_id, additions, deletions FROM file_change
             WHERE commit_id \(commits.condition)
             """
-        ) { body($0.int(), $0.small(), $0.small(), $0.small()) }
+        ) { body($0.int(), $0.int32(), $0.int32(), $0.int32()) }
     }
 
     func rows<Row>(_ sql: SQL, _ read: (Statement) throws -> Row) throws -> [Row] {
@@ -156,7 +156,7 @@ extension AuthorRecord {
             """
         ) {
             AuthorRecord(
-                id: $0.small(), name: $0.text(), lowercaseName: $0.text(), canonicalName: $0.text(), isBot: $0.flag(),
+                id: $0.int32(), name: $0.text(), lowercaseName: $0.text(), canonicalName: $0.text(), isBot: $0.flag(),
                 commitCount: $0.int(), coauthoredCount: $0.int(), additions: $0.optionalInt(),
                 deletions: $0.optionalInt(), firstDate: $0.optionalInt(), lastDate: $0.optionalInt())
         }
@@ -164,5 +164,5 @@ extension AuthorRecord {
 }
 
 extension Statement {
-    func small() -> Int32 { Int32(truncatingIfNeeded: int()) }
+    func int32() -> Int32 { Int32(truncatingIfNeeded: int()) }
 }

@@ -1,7 +1,7 @@
-import Bytes
 import Commits
 import Foundation
 import SQLite
+import Text
 
 /// Gives each commit the release that contains it and whose own commit is oldest.
 struct Releases {
@@ -23,14 +23,14 @@ struct Releases {
     private var positions: [Int32]
 
     /// The tags that match `patterns`, or without any those that read as versions.
-    static func matching(_ tags: [String: CommitHash], _ patterns: [String]) -> [String: CommitHash] {
+    static func matching(_ tags: [String: ObjectID], _ patterns: [String]) -> [String: ObjectID] {
         tags.filter { name, _ in
             patterns.isEmpty ? suffixLength(ofVersion: name) != nil : patterns.contains { fnmatch($0, name, 0) == 0 }
         }
     }
 
     /// The tags that are releases: all of them where there is neither a pattern nor a version.
-    static func choose(from tags: [String: CommitHash], by patterns: [String]) -> [String: CommitHash] {
+    static func choose(from tags: [String: ObjectID], by patterns: [String]) -> [String: ObjectID] {
         let chosen = matching(tags, patterns)
         return patterns.isEmpty && chosen.isEmpty ? tags : chosen
     }
@@ -43,7 +43,7 @@ struct Releases {
     }
 
     /// `earlier` are releases that contain none of the graph's commits.
-    init(tags: [String: CommitHash], after earlier: [Release], graph: CommitGraph, depths: [Int32]) {
+    init(tags: [String: ObjectID], after earlier: [Release], graph: CommitGraph, depths: [Int32]) {
         releases = earlier
         // Of the tags on one commit, v1.0.0 goes before both v1.0.0-rc1 and v1.
         let ordered = tags.compactMap { name, hash in

@@ -1,12 +1,12 @@
-import Bytes
 import Commits
+import Text
 
 /// Everything besides the stored commits that derived attributes depend on.
 package struct Scope: Sendable {
     package var repositories: [RepositoryIdentity]
     package var branch = BranchSelection.head
     /// By repository key: commits that are covered though the branch may not contain them.
-    package var extraTips: [String: [CommitHash]] = [:]
+    package var extraTips: [String: [ObjectID]] = [:]
     /// Applies on top of each repository's own.
     package var mailmap = ""
     package var hidden = HiddenList()

@@ -1,9 +1,9 @@
-import Bytes
 import Commits
 import Diagnostics
 import Fetching
 import Platform
 import SQLite
+import Text
 
 /// The store at one moment, whatever other processes write meanwhile. Threads may share it.
 package final class Snapshot: Sendable {
@@ -26,7 +26,7 @@ package final class Snapshot: Sendable {
 
     /// The same commits on a connection of their own, so that two threads need not take turns. It is this snapshot
     /// itself where the store is in memory, or has changed since. Only commits and paths are sure to have the same ids.
-    package func twin() throws -> Snapshot {
+    package func openSecondReader() throws -> Snapshot {
         let state: SQL = "SELECT fingerprint, digest, (SELECT max(token) FROM history) FROM derivation"
         func read(_ row: Statement) -> [SQLValue] { [row.value(), row.value(), row.value()] }
         let (path, trace, own) = try connection.use { ($0.path, $0.trace, try $0.rows(state, read)) }
@@ -46,7 +46,8 @@ package final class Snapshot: Sendable {
     package func forEachBatch(of projection: Projection, withIDs ids: [Int], _ body: (Projection.Batch) throws -> Void)
         throws
     {
-        let readers = try ids.count > 4 * Projection.batchSize ? [connection, twin().connection] : [connection]
+        let readers =
+            try ids.count > 4 * Projection.batchSize ? [connection, openSecondReader().connection] : [connection]
         var (pending, start): ([Background<Projection.Batch>], Int) = ([], 0)
         func readAhead() {
             while pending.count < readers.count, start < ids.count {
@@ -70,7 +71,7 @@ package final class Snapshot: Sendable {
     /// Selects, in each repository, what `upper` contains and `lower` does not. Either may be nil.
     /// With `whole`, it is an error if the store has only the ancestry of some of those commits.
     package func predicate(
-        forRanges ranges: [(RepositoryIdentity, lower: CommitHash?, upper: CommitHash?)], whole: Bool
+        forRanges ranges: [(RepositoryIdentity, lower: ObjectID?, upper: ObjectID?)], whole: Bool
     ) throws
         -> FetchPredicate
     {
@@ -103,7 +104,7 @@ package final class Snapshot: Sendable {
         ).ids
     }
 
-    package func time(of hash: CommitHash) throws -> Int? {
+    package func time(of hash: ObjectID) throws -> Int? {
         let sought: SQL = "WHERE repository_id IN (SELECT repository_id FROM member) AND sha = \(hash)"
         return try connection.use {
             try $0.int("SELECT commit_time FROM commits \(sought) UNION ALL SELECT commit_time FROM waypoint \(sought)")
@@ -111,7 +112,7 @@ package final class Snapshot: Sendable {
     }
 
     /// The repository's commits among `ids` whose files are unknown.
-    package func commitsWithoutFiles(among ids: [Int], in identity: RepositoryIdentity) throws -> [CommitHash] {
+    package func commitsWithoutFiles(among ids: [Int], in identity: RepositoryIdentity) throws -> [ObjectID] {
         try connection.use { connection in
             try connection.rows(
                 """

@@ -1,10 +1,10 @@
-import Bytes
 import Commits
 import Diagnostics
 import Fetching
 import Foundation
 import Platform
 import SQLite
+import Text
 
 /// The commits of any number of repositories, in one SQLite file.
 package final class Store: Sendable {
@@ -75,7 +75,7 @@ package final class Store: Sendable {
     }
 
     /// The commits that a tag, or a hash or its start, may mean in a repository.
-    package func commits(named name: String, in identity: RepositoryIdentity) throws -> [CommitHash] {
+    package func commits(named name: String, in identity: RepositoryIdentity) throws -> [ObjectID] {
         try connection.use { connection in
             let repository: SQL = "(SELECT id FROM repository WHERE key = \(identity.key))"
             let tag = name.hasPrefix("refs/tags/") ? String(name.dropFirst(10)) : name
@@ -84,7 +84,7 @@ package final class Store: Sendable {
             ) {
                 try $0.hash()
             }
-            guard tagged.isEmpty, CommitHash.isAbbreviation(name) else { return tagged }
+            guard tagged.isEmpty, ObjectID.isAbbreviation(name) else { return tagged }
             let range: SQL = "sha BETWEEN \(name.lowercased()) AND \(name.lowercased() + "g")"
             return try connection.rows("SELECT sha FROM commits WHERE repository_id = \(repository) AND \(range)") {
                 try $0.hash()

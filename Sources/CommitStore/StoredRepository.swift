@@ -1,7 +1,7 @@
-import Bytes
 import Commits
 import Diagnostics
 import SQLite
+import Text
 
 /// A repository's row, with its branches and tags.
 struct StoredRepository {
@@ -27,7 +27,7 @@ struct StoredRepository {
     }
 
     /// Every branch that was synced and is not known to be deleted.
-    func tips() throws -> [String: [CommitHash]] {
+    func tips() throws -> [String: [ObjectID]] {
         try connection.dictionary("SELECT branch, shas FROM tip WHERE repository_id = \(id)") { row in
             (row.text(), try row.hashes())
         }
@@ -51,7 +51,7 @@ struct StoredRepository {
         }.first ?? nil
     }
 
-    func tags() throws -> [String: CommitHash] {
+    func tags() throws -> [String: ObjectID] {
         try connection.dictionary("SELECT name, sha FROM tag WHERE repository_id = \(id)") {
             ($0.text(), try $0.hash())
         }
@@ -84,27 +84,27 @@ extension StoredRepository {
     }
 }
 
-extension CommitHash: SQLBindable {
+extension ObjectID: SQLBindable {
     package var sqlValue: SQLValue { .text(description) }
 }
 
-extension [CommitHash] {
+extension [ObjectID] {
     var stored: String { map(\.description).joined(separator: " ") }
 }
 
 extension Statement {
-    func hash() throws -> CommitHash {
-        guard let hash = withBytes(CommitHash.init(digits:)) else { throw Self.unreadableHash }
+    func hash() throws -> ObjectID {
+        guard let hash = withBytes(ObjectID.init(digits:)) else { throw Self.unreadableHash }
         return hash
     }
 
-    func hashes() throws -> [CommitHash] {
-        var hashes: [CommitHash] = []
+    func hashes() throws -> [ObjectID] {
+        var hashes: [ObjectID] = []
         try appendHashes(to: &hashes)
         return hashes
     }
 
-    func appendHashes(to hashes: inout [CommitHash]) throws {
+    func appendHashes(to hashes: inout [ObjectID]) throws {
         guard withBytes({ hashes.append(spaced: $0) }) else { throw Self.unreadableHash }
     }
 

@@ -33,11 +33,11 @@ package struct StoredSource: CommitSource {
             let isWanted = graph.reachable(from: state.tips.values.flatMap { $0 } + request.extraTips)
             let wanted = graph.nodes.indices.filter { isWanted[$0] && graph.nodes[$0].isCommit }
             try copy(wanted.map { graph.nodes[$0] }, of: repository, into: target)
-            state.horizon = wanted.filter(graph.lacksParent).compactMap { graph.nodes[$0].time }.min()
+            state.historyCutoff = wanted.filter(graph.lacksParent).compactMap { graph.nodes[$0].time }.min()
 
-            let isTagged = graph.reachable(from: state.tags.values + request.landmarks)
+            let isTagged = graph.reachable(from: state.tags.values + request.requiredAncestry)
             let tagged = graph.nodes.indices.filter { isTagged[$0] && !isWanted[$0] }.map { graph.nodes[$0].hash }
-            state.waypoints = try target.unknown(tagged).compactMap(graph.waypoint)
+            state.ancestryOnlyCommits = try target.unknown(tagged).compactMap(graph.waypoint)
             return state
         }
     }
@@ -50,7 +50,7 @@ package struct StoredSource: CommitSource {
             grouping: nodes.map(\.hash), by: { try rows.find($0)?.reading.value ?? 0 })
         {
             // A provisional commit may have gained its files since the last import.
-            let reading = Reading(value: value)
+            let reading = ImportVersion(value: value)
             let unread = reading == .provisional ? hashes : try target.unread(hashes, as: reading)
             target.expect(unread.count)
             for start in stride(from: 0, to: unread.count, by: 2000) {

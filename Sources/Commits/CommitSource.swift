@@ -41,9 +41,9 @@ package enum BranchSelection: Hashable, Sendable {
 package struct SyncRequest: Sendable {
     package var branch: BranchSelection
     /// Commits that the report covers though the branch may not contain them.
-    package var extraTips: [CommitHash] = []
+    package var extraTips: [ObjectID] = []
     /// Commits whose ancestry must be known, as that of tags is.
-    package var landmarks: [CommitHash] = []
+    package var requiredAncestry: [ObjectID] = []
     /// The report needs nothing older. A source for which history is costly may stop there.
     package var earliestTime: Int?
 
@@ -51,12 +51,12 @@ package struct SyncRequest: Sendable {
 }
 
 /// A commit outside the synced branches, of which only the ancestry is kept: one on a release branch, say.
-package struct Waypoint: Sendable {
-    package let hash: CommitHash
-    package let parents: [CommitHash]
+package struct AncestryOnlyCommit: Sendable {
+    package let hash: ObjectID
+    package let parents: [ObjectID]
     package let time: Int?
 
-    package init(hash: CommitHash, parents: [CommitHash], time: Int?) {
+    package init(hash: ObjectID, parents: [ObjectID], time: Int?) {
         self.hash = hash
         self.parents = parents
         self.time = time
@@ -66,30 +66,32 @@ package struct Waypoint: Sendable {
 /// Where a source stood when it was read.
 package struct SourceState: Sendable {
     /// The selected branches, by full name, and their newest commits.
-    package var tips: [String: [CommitHash]] = [:]
+    package var tips: [String: [ObjectID]] = [:]
     /// The names of all branches, so that deleted ones are forgotten. Nil where the source does not list them.
     package var branchNames: Set<String>?
-    package var tags: [String: CommitHash] = [:]
-    package var waypoints: [Waypoint] = []
-    /// False where `waypoints` leaves out tags beyond the selected branches, which then cannot be releases.
+    package var tags: [String: ObjectID] = [:]
+    /// When each annotated tag was made. A lightweight tag has no date of its own.
+    package var tagDates: [String: Int] = [:]
+    package var ancestryOnlyCommits: [AncestryOnlyCommit] = []
+    /// False where `ancestryOnlyCommits` leaves out tags beyond the selected branches, which then cannot be releases.
     package var knowsAncestryOfTags = true
     /// The repository's own `.mailmap` and hidden list.
     package var mailmap = ""
     package var hiddenList = ""
     /// For a source that offers only recent history: stored commits up to this time stay, though it lacks them.
-    package var horizon: Int?
+    package var historyCutoff: Int?
 
     package init() {}
 }
 
 /// How commits were read. A source asks again for commits that were read another way, as after a new replace ref.
-package struct Reading: Equatable, Sendable {
+package struct ImportVersion: Equatable, Sendable {
     package let value: Int
 
     package init(value: Int) { self.value = value }
 
     /// A best effort, to be replaced when a source knows more.
-    package static let provisional = Reading(value: 0)
+    package static let provisional = ImportVersion(value: 0)
 }
 
 /// What a source may know of the store: which commits it has, and where to hand in new ones.
@@ -98,19 +100,19 @@ package protocol SyncTarget: Sendable {
     var previous: SourceState { get }
     var memo: String { get }
     /// Whether every stored commit was read this way.
-    func isAllRead(as reading: Reading) throws -> Bool
+    func isAllRead(as reading: ImportVersion) throws -> Bool
     /// Those of `hashes` that are not stored as read this way, in the same order.
-    func unread(_ hashes: [CommitHash], as reading: Reading) throws -> [CommitHash]
+    func unread(_ hashes: [ObjectID], as reading: ImportVersion) throws -> [ObjectID]
     /// Those of `hashes` that are neither stored commits nor waypoints.
-    func unknown(_ hashes: [CommitHash]) throws -> [CommitHash]
+    func unknown(_ hashes: [ObjectID]) throws -> [ObjectID]
     /// The parents of every stored commit.
-    func ancestry() throws -> [CommitHash: [CommitHash]]
+    func ancestry() throws -> [ObjectID: [ObjectID]]
     /// Announces that so many more commits will be read, where the source can tell.
     func expect(_ count: Int)
     /// Announces that so many more have been read.
     func advance(by count: Int)
     /// Keeps a batch, even if the sync is interrupted later. Any thread may call it.
-    func save(_ commits: [Commit], as reading: Reading) throws
+    func save(_ commits: [Commit], as reading: ImportVersion) throws
     /// Keeps anything that the source wants back as `memo`, even if the sync is interrupted later.
     func remember(_ memo: String) throws
 }

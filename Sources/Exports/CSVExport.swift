@@ -1,7 +1,7 @@
-import Bytes
 import CommitStore
 import Fetching
 import Rendering
+import Text
 
 /// RFC 4180, for spreadsheets.
 struct CSVExport: Export {

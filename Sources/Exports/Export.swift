@@ -1,4 +1,3 @@
-import Bytes
 import CommitStore
 import Commits
 import Diagnostics
@@ -6,6 +5,7 @@ import Fetching
 import Platform
 import Rendering
 import SQLite
+import Text
 
 /// What the user chose about an export's rows and columns.
 package struct ExportShape: Sendable {

@@ -1,8 +1,8 @@
-import Bytes
 import CommitStore
 import Commits
 import Fetching
 import Rendering
+import Text
 
 /// JSON in sections, or JSON Lines. Rows stream, which `JSONEncoder` cannot do.
 struct JSONExport: Export {

@@ -1,7 +1,7 @@
-import Bytes
 import CommitStore
 import Fetching
 import Rendering
+import Text
 
 /// A digest to paste into a release, a chat or a job summary. It holds no e-mail address.
 struct MarkdownExport: Export {

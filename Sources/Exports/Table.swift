@@ -1,8 +1,8 @@
-import Bytes
 import CommitStore
 import Diagnostics
 import Fetching
 import SQLite
+import Text
 
 /// What one row of an export stands for.
 package enum RowKind: String, CaseIterable, Sendable {

@@ -1,7 +1,7 @@
-import Bytes
 import CommitStore
 import Fetching
 import Rendering
+import Text
 
 /// The fetch for reading in a terminal.
 package struct TerminalLog: Export {

@@ -6,16 +6,16 @@ import Foundation
 /// can bring in commits older than both.
 struct AncestryWalk {
     /// A page of the ancestors of `start`: the first, or the one at `next`.
-    typealias Listing = (_ start: CommitHash, _ next: URL?) throws -> (commits: [Commit], next: URL?)
+    typealias Listing = (_ start: ObjectID, _ next: URL?) throws -> (commits: [Commit], next: URL?)
 
     let target: any SyncTarget
     /// Listings leave out commits before this time.
     let earliest: Int?
-    private(set) var parents: [CommitHash: [CommitHash]]
+    private(set) var parents: [ObjectID: [ObjectID]]
     /// Missing commits that are known to be before `earliest`.
-    var older: Set<CommitHash> = []
+    var older: Set<ObjectID> = []
 
-    init(target: any SyncTarget, earliest: Int?, parents: [CommitHash: [CommitHash]]) {
+    init(target: any SyncTarget, earliest: Int?, parents: [ObjectID: [ObjectID]]) {
         self.target = target
         self.earliest = earliest
         self.parents = parents
@@ -33,11 +33,11 @@ struct AncestryWalk {
         return !new.isEmpty
     }
 
-    mutating func fetchAncestors(of tips: [CommitHash], list: Listing) throws {
-        var visited: Set<CommitHash> = []
+    mutating func fetchAncestors(of tips: [ObjectID], list: Listing) throws {
+        var visited: Set<ObjectID> = []
         var gaps = missing(from: tips, visited: &visited)
         while let start = gaps.first {
-            var (next, listedParents): (URL?, Set<CommitHash>) = (nil, [start])
+            var (next, listedParents): (URL?, Set<ObjectID>) = (nil, [start])
             var isUseful: Bool
             repeat {
                 let page = try list(start, next)
@@ -53,8 +53,8 @@ struct AncestryWalk {
         }
     }
 
-    private func missing(from starts: [CommitHash], visited: inout Set<CommitHash>) -> [CommitHash] {
-        var (pending, gaps, isListed): (_, [CommitHash], Set<CommitHash>) = (Array(starts.reversed()), [], [])
+    private func missing(from starts: [ObjectID], visited: inout Set<ObjectID>) -> [ObjectID] {
+        var (pending, gaps, isListed): (_, [ObjectID], Set<ObjectID>) = (Array(starts.reversed()), [], [])
         while let hash = pending.popLast() {
             if let known = parents[hash] {
                 if visited.insert(hash).inserted { pending += known.reversed() }

@@ -8,10 +8,10 @@ struct CommitResponse: Decodable {
     }
 
     struct Hash: Decodable {
-        let value: CommitHash
+        let value: ObjectID
 
         init(from decoder: any Decoder) throws {
-            guard let value = CommitHash(try String(from: decoder)) else {
+            guard let value = ObjectID(try String(from: decoder)) else {
                 throw DecodingError.dataCorrupted(
                     .init(codingPath: decoder.codingPath, debugDescription: "a hash is malformed"))
             }

@@ -1,8 +1,8 @@
-import Bytes
 import Commits
 import Diagnostics
 import Foundation
 import Platform
+import Text
 
 /// GitHub's REST API, with retries, redirects and rate limits dealt with.
 package final class GitHubAPI: Sendable {

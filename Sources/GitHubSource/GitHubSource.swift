@@ -1,7 +1,7 @@
-import Bytes
 import Commits
 import Diagnostics
 import Foundation
+import Text
 
 /// Reads a repository through the REST API, with no clone.
 package struct GitHubSource: CommitSource {
@@ -56,7 +56,7 @@ package struct GitHubSource: CommitSource {
         var memo = (try? JSONDecoder().decode(Memo.self, from: Data(target.memo.utf8))) ?? Memo()
         let earliest = request.earliestTime.flatMap { (1..<4_102_444_800).contains($0) ? $0 : nil }
         var walk = AncestryWalk(target: target, earliest: earliest, parents: try target.ancestry())
-        if let earliest, earliest >= memo.olderThan { walk.older = Set(memo.older.compactMap(CommitHash.init)) }
+        if let earliest, earliest >= memo.olderThan { walk.older = Set(memo.older.compactMap(ObjectID.init)) }
         func remember() throws {
             (memo.older, memo.olderThan) = (
                 walk.older.filter { walk.parents[$0] == nil }.map(\.description).sorted(), earliest ?? 0
@@ -76,7 +76,7 @@ package struct GitHubSource: CommitSource {
     }
 
     /// Fetches each commit's files and line counts. Each is saved as it arrives, so that a later run resumes.
-    package func readDetails(of hashes: [CommitHash], into target: any SyncTarget) throws {
+    package func readDetails(of hashes: [ObjectID], into target: any SyncTarget) throws {
         target.expect(hashes.count)
         for hash in hashes {
             var whole: CommitResponse?
@@ -94,7 +94,7 @@ package struct GitHubSource: CommitSource {
 
     private func read(_ request: SyncRequest, memo: inout Memo, walk: inout AncestryWalk) throws -> SourceState {
         var state = SourceState()
-        (state.horizon, state.knowsAncestryOfTags) = (walk.earliest, false)
+        (state.historyCutoff, state.knowsAncestryOfTags) = (walk.earliest, false)
         let name: String? = if case .named(let name) = request.branch { name } else { nil }
         guard let tip = try tip(of: name, memo: &memo, walk: &walk) else { return state }
         state.tips = [name.map { "refs/heads/" + $0 } ?? "HEAD": [tip]]
@@ -104,10 +104,11 @@ package struct GitHubSource: CommitSource {
         }
         // From here on, listings start from hashes, so that a push cannot shift their pages.
         try walk.fetchAncestors(
-            of: state.tips.values.flatMap { $0 }.sorted() + request.extraTips + walk.target.unknown(request.landmarks)
+            of: state.tips.values.flatMap { $0 }.sorted() + request.extraTips
+                + walk.target.unknown(request.requiredAncestry)
         ) {
             start, next in
-            let since = state.horizon.map { Zone.utc.text(for: $0, style: .iso) }
+            let since = state.historyCutoff.map { Zone.utc.text(for: $0, style: .iso) }
             let url = next ?? api.url("\(path)/commits", ["sha": start.description, "per_page": "100", "since": since])
             let reply = try api.get([CommitResponse].self, at: url)
             return (reply.body?.map(\.commit) ?? [], reply.next)
@@ -124,19 +125,19 @@ package struct GitHubSource: CommitSource {
     }
 
     /// The first page of commits gives the tip, and on most nights all that is new. Nil for an empty repository.
-    private func tip(of branch: String?, memo: inout Memo, walk: inout AncestryWalk) throws -> CommitHash? {
+    private func tip(of branch: String?, memo: inout Memo, walk: inout AncestryWalk) throws -> ObjectID? {
         let url = api.url("\(path)/commits", ["sha": branch, "per_page": "100"])
         let known = memo.pages[url.absoluteString]
         let reply = try api.get([CommitResponse].self, at: url, etag: known?.etag, expecting: [409])
-        if reply.status == 304 { return known?.references["tip"].flatMap(CommitHash.init) }
+        if reply.status == 304 { return known?.references["tip"].flatMap(ObjectID.init) }
         guard let commits = reply.body?.map(\.commit), let tip = commits.first?.hash else { return nil }
         _ = try walk.save(commits)
         memo.pages[url.absoluteString] = Memo.Page(etag: reply.etag, next: nil, references: ["tip": tip.description])
         return tip
     }
 
-    private func references(_ kind: String, memo: inout Memo) throws -> [String: CommitHash] {
-        var (all, seen): ([String: CommitHash], Set<URL>) = ([:], [])
+    private func references(_ kind: String, memo: inout Memo) throws -> [String: ObjectID] {
+        var (all, seen): ([String: ObjectID], Set<URL>) = ([:], [])
         var next: URL? = api.url("\(path)/\(kind)", ["per_page": "100"])
         while let url = next, seen.insert(url).inserted {
             // A full last page would answer 304 even after another had come to follow it.
@@ -147,13 +148,13 @@ package struct GitHubSource: CommitSource {
             let listed = reply.body.map { Dictionary($0.map { ($0.name, $0.commit.sha.value.description) }) { $1 } }
             let page = listed.map { Memo.Page(etag: reply.etag, next: reply.next, references: $0) } ?? known
             memo.pages[url.absoluteString] = page
-            all.merge(page?.references.compactMapValues(CommitHash.init) ?? [:]) { $1 }
+            all.merge(page?.references.compactMapValues(ObjectID.init) ?? [:]) { $1 }
             next = page?.next
         }
         return all
     }
 
-    private func topFile(_ name: String, at commit: CommitHash) throws -> String {
+    private func topFile(_ name: String, at commit: ObjectID) throws -> String {
         struct File: Decodable { let content: String? }
         let url = api.url("\(path)/contents/\(name)", ["ref": commit.description])
         let encoded = try api.get(File.self, at: url, expecting: [404]).body?.content ?? ""

@@ -39,7 +39,7 @@ package struct SavedResponseSource: CommitSource {
         try target.save(commits, as: .provisional)
         var state = SourceState()
         state.tips = ["saved response": Set(commits.map(\.hash)).subtracting(commits.flatMap(\.parents)).sorted()]
-        state.horizon = commits.compactMap(\.committer.time).min()
+        state.historyCutoff = commits.compactMap(\.committer.time).min()
         return state
     }
 }

@@ -1,6 +1,6 @@
-import Bytes
 import Commits
-import LineCounting
+import Diffing
+import Text
 
 /// Counts the lines of listed changes. In order of path, one change's old blob is the next one's new blob, so git
 /// hands over each blob about once, from a warm delta cache.
@@ -58,11 +58,11 @@ struct ChangeCounter {
         try reader?.finish()
     }
 
-    private static func plan(_ changes: [RawChange]) -> (steps: [Step], wanted: [CommitHash]) {
+    private static func plan(_ changes: [RawChange]) -> (steps: [Step], wanted: [ObjectID]) {
         var byPath: [ExactText: [Int]] = [:]
         for (index, change) in changes.enumerated() { byPath[ExactText(change.file.path), default: []].append(index) }
-        var wanted: [CommitHash] = []
-        var held = [(object: CommitHash?, lastUse: Int)](repeating: (nil, 0), count: slotCount)
+        var wanted: [ObjectID] = []
+        var held = [(object: ObjectID?, lastUse: Int)](repeating: (nil, 0), count: slotCount)
         var clock = 0
         func place(_ side: RawChange.Side?) -> Placement? {
             guard let side, !side.isSubmodule else { return nil }

@@ -8,16 +8,16 @@ struct ChunkQueue {
 
     let list: RevisionList
     private let jobs: Int
-    private let unread: ([CommitHash]) throws -> [CommitHash]
-    private var rest: ArraySlice<CommitHash> = []
+    private let unread: ([ObjectID]) throws -> [ObjectID]
+    private var rest: ArraySlice<ObjectID> = []
     private var dealtCount = 0
     var isCancelled = false
 
-    init(_ list: RevisionList, jobs: Int, unread: @escaping ([CommitHash]) throws -> [CommitHash]) {
+    init(_ list: RevisionList, jobs: Int, unread: @escaping ([ObjectID]) throws -> [ObjectID]) {
         (self.list, self.jobs, self.unread) = (list, jobs, unread)
     }
 
-    mutating func next() throws -> [CommitHash]? {
+    mutating func next() throws -> [ObjectID]? {
         guard !isCancelled else { return nil }
         while !list.isFinished, rest.isEmpty || dealtCount > 0 {
             try list.read(untilHolding: dealtCount == 0 ? Self.headStart : .max)

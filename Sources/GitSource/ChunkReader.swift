@@ -1,6 +1,6 @@
-import Bytes
 import Commits
 import Platform
+import Text
 
 /// Reads some commits whole and saves them: git lists their changes, and `ChangeCounter` counts the lines.
 final class ChunkReader {
@@ -21,7 +21,7 @@ final class ChunkReader {
     /// Waits until all that was read is saved.
     func finish() throws { try saving.take()?.value() }
 
-    func read(_ hashes: [CommitHash]) throws {
+    func read(_ hashes: [ObjectID]) throws {
         var output = DiffTreeOutput(
             try clone.git.run(command + DiffTreeOutput.arguments, input: hashes.asLines, expecting: 2000 * hashes.count)
         )
@@ -67,8 +67,8 @@ final class ChunkReader {
     private func save(_ commits: [Commit]) throws {
         try finish()
         saving = Background { [clone, target] in
-            guard clone.isShallow else { return try target.save(commits, as: clone.reading) }
-            try target.save(commits.filter { clone.boundary[$0.hash] == nil }, as: clone.reading)
+            guard clone.isShallow else { return try target.save(commits, as: clone.importVersion) }
+            try target.save(commits.filter { clone.boundary[$0.hash] == nil }, as: clone.importVersion)
             try target.save(commits.filter { clone.boundary[$0.hash] != nil }, as: .provisional)
         }
     }

@@ -1,7 +1,7 @@
-import Bytes
 import Commits
 import Diagnostics
 import Platform
+import Text
 
 /// A repository on this machine: where it is, what it is known by, and what it lacks.
 package struct Clone: Sendable {
@@ -17,7 +17,7 @@ package struct Clone: Sendable {
     package let identity: RepositoryIdentity
     let references: References
     /// The real parents of the commits at which a shallow clone is cut off.
-    private(set) var boundary: [CommitHash: [CommitHash]] = [:]
+    private(set) var boundary: [ObjectID: [ObjectID]] = [:]
     private(set) var omission = Omission.nothing
     private let grafts: String
 
@@ -47,28 +47,30 @@ package struct Clone: Sendable {
                 ? try Files.bytes(at: "\(commonDirectory)/\(name)")[...].text : ""
         }
         grafts = try contents("info/grafts")
-        try findBoundary(among: contents("shallow").bytes.lines.compactMap(CommitHash.init))
+        try findBoundary(among: contents("shallow").bytes.lines.compactMap(ObjectID.init))
         try findOmission(settings: settings.value())
     }
 
     /// Changes when git would show stored commits differently.
-    var reading: Reading { Reading(value: Digest(of: [grafts, omission.rawValue] + references.replacements).value) }
+    var importVersion: ImportVersion {
+        ImportVersion(value: Digest(of: [grafts, omission.rawValue] + references.replacements).value)
+    }
 
     /// Changes when a branch, a tag or the mailmap does.
     package var stamp: String { references.stamp + Files.stamp(of: (workTree ?? "") + "/.mailmap") }
 
     /// The commit that git takes `revision` to mean.
-    package func commit(named revision: String) throws -> CommitHash? {
+    package func commit(named revision: String) throws -> ObjectID? {
         let (output, _) = try git.attempt([
             "rev-parse", "--quiet", "--verify", "--end-of-options", revision + "^{commit}",
         ])
-        return CommitHash(output.trimmed)
+        return ObjectID(output.trimmed)
     }
 
     package var tagNames: [String] { Array(references.tags.keys) }
 
     /// The work tree's file of that name, or else the one at `tip`; empty if there is none.
-    func topFile(_ name: String, at tip: CommitHash?) throws -> String {
+    func topFile(_ name: String, at tip: ObjectID?) throws -> String {
         // Like git, do not follow a link, which could point at any file of the machine.
         if let path = workTree.map({ Files.join($0, name) }), Files.isRegular(path), !Files.isLink(path) {
             let text = try Files.bytes(at: path)[...].text
@@ -78,7 +80,7 @@ package struct Clone: Sendable {
         return try git.attempt(["cat-file", "blob", "\(tip):\(name)"]).output.text
     }
 
-    private mutating func findBoundary(among hashes: [CommitHash]) throws {
+    private mutating func findBoundary(among hashes: [ObjectID]) throws {
         guard !hashes.isEmpty else { return }
         let reader = try ObjectReader(hashes, git: git)
         let object = ObjectReader.Object()
@@ -86,7 +88,7 @@ package struct Clone: Sendable {
             try reader.readNext(into: object)
             let headers = Array(object.content)[...].lines.prefix { !$0.isEmpty }
             let parents = headers.filter { $0.has("parent ", at: $0.startIndex) }.compactMap {
-                CommitHash($0.dropFirst(7))
+                ObjectID($0.dropFirst(7))
             }
             if !parents.isEmpty { boundary[hash] = parents }
         }

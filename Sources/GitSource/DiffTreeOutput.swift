@@ -1,11 +1,11 @@
-import Bytes
 import Commits
 import Diagnostics
+import Text
 
 /// A changed file as git lists it, before its lines are counted.
 struct RawChange {
     struct Side: Equatable {
-        let object: CommitHash
+        let object: ObjectID
         let isSubmodule: Bool
     }
 
@@ -42,8 +42,8 @@ struct DiffTreeOutput {
         return commit
     }
 
-    private mutating func parents() throws -> [CommitHash] {
-        guard let parents = try field().withUnsafeBufferPointer([CommitHash].init(spaced:)) else {
+    private mutating func parents() throws -> [ObjectID] {
+        guard let parents = try field().withUnsafeBufferPointer([ObjectID].init(spaced:)) else {
             throw Self.unreadable
         }
         return parents
@@ -80,8 +80,8 @@ struct DiffTreeOutput {
         return bytes[position..<end]
     }
 
-    private static func hash(_ digits: ArraySlice<UInt8>) throws -> CommitHash {
-        guard let hash = CommitHash(digits) else { throw unreadable }
+    private static func hash(_ digits: ArraySlice<UInt8>) throws -> ObjectID {
+        guard let hash = ObjectID(digits) else { throw unreadable }
         return hash
     }
 

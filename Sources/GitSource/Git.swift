@@ -1,7 +1,7 @@
-import Bytes
 import Diagnostics
 import Foundation
 import Platform
+import Text
 
 /// Runs the git program so that no setting of the user's changes what it says.
 package struct Git: Sendable {

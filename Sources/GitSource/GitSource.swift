@@ -1,6 +1,6 @@
-import Bytes
 import Commits
 import Platform
+import Text
 
 /// Reads commits from a clone with git's plumbing.
 package struct GitSource: CommitSource {
@@ -15,19 +15,19 @@ package struct GitSource: CommitSource {
     package var identity: RepositoryIdentity { clone.identity }
 
     /// Throws if the clone has no such branch.
-    package func tips(for branch: BranchSelection) throws -> [String: CommitHash] {
+    package func tips(for branch: BranchSelection) throws -> [String: ObjectID] {
         try clone.references.tips(for: branch, resolve: clone.commit)
     }
 
     package func read(_ request: SyncRequest, into target: any SyncTarget) throws -> SourceState {
         let branches = try tips(for: request.branch)
         let tips = Set(branches.values + request.extraTips)
-        let reading = clone.reading
+        let reading = clone.importVersion
         // A finished sync left the stored tips with their whole ancestry, so only what lies beyond them can be new.
         let isComplete = try target.isAllRead(as: reading) && !clone.isShallow
         let storedTips = isComplete ? Set(target.previous.tips.values.joined()) : []
         let newTags = clone.references.tags.filter { !isComplete || target.previous.tags[$0.key] != $0.value }
-        let sought = clone.isShallow ? [] : Set(try target.unknown(newTags.values + request.landmarks))
+        let sought = clone.isShallow ? [] : Set(try target.unknown(newTags.values + request.requiredAncestry))
         let newTips = tips.subtracting(storedTips)
         // A tag may name something else, and a stored tip that was rewritten away may be gone from the clone.
         let present = newTips.isEmpty && sought.isEmpty ? [] : try commits(among: sought.union(storedTips))
@@ -45,12 +45,12 @@ package struct GitSource: CommitSource {
         state.branchNames = clone.references.names
         state.tags = clone.references.tags
         (state.mailmap, state.hiddenList) = try files.value()
-        state.waypoints = Array(list.waypoints.values)
+        state.ancestryOnlyCommits = Array(list.ancestryOnlyCommits.values)
         state.knowsAncestryOfTags = !clone.isShallow
         if clone.isShallow {
             let oldest = try RevisionList(tips: [], others: Set(clone.boundary.keys), without: [], git: clone.git)
             try oldest.read()
-            state.horizon = oldest.waypoints.values.compactMap(\.time).max()
+            state.historyCutoff = oldest.ancestryOnlyCommits.values.compactMap(\.time).max()
         }
         return state
     }
@@ -58,7 +58,7 @@ package struct GitSource: CommitSource {
     private func readCommits(of list: RevisionList, into target: any SyncTarget) throws {
         let queue = Serialized(
             ChunkQueue(list, jobs: jobs) { listed in
-                let unread = try target.unread(listed, as: clone.reading)
+                let unread = try target.unread(listed, as: clone.importVersion)
                 target.expect(unread.count)
                 return unread
             })
@@ -72,11 +72,11 @@ package struct GitSource: CommitSource {
         }
     }
 
-    private func commits(among hashes: Set<CommitHash>) throws -> Set<CommitHash> {
+    private func commits(among hashes: Set<ObjectID>) throws -> Set<ObjectID> {
         guard !hashes.isEmpty else { return [] }
         let answers = try clone.git.run(
             ["cat-file", "--batch-check=%(objecttype) %(objectname)", "--buffer"], input: Array(hashes).asLines)
         return Set(
-            answers.lines.filter { $0.has("commit ", at: $0.startIndex) }.compactMap { CommitHash($0.dropFirst(7)) })
+            answers.lines.filter { $0.has("commit ", at: $0.startIndex) }.compactMap { ObjectID($0.dropFirst(7)) })
     }
 }

@@ -1,8 +1,8 @@
-import Bytes
 import Commits
 import Diagnostics
 import Foundation
 import Platform
+import Text
 
 /// A clone URL, kept as a bare mirror that each sync fetches into.
 package struct MirrorSource: CommitSource {

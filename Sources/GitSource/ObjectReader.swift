@@ -1,8 +1,8 @@
-import Bytes
 import Commits
+import Diffing
 import Foundation
-import LineCounting
 import Platform
+import Text
 
 /// Streams objects from one `git cat-file` process.
 final class ObjectReader {
@@ -55,7 +55,7 @@ final class ObjectReader {
     private var unread = 0..<0
     private var wasDrained = false
 
-    init(_ objects: [CommitHash], git: Git) throws {
+    init(_ objects: [ObjectID], git: Git) throws {
         process = try git.start(["cat-file", "--batch=%(objectsize)", "--buffer"], input: objects.asLines)
         process.widenOutput()
     }

@@ -1,14 +1,14 @@
-import Bytes
 import Commits
 import Diagnostics
 import Platform
+import Text
 
 /// A clone's branches and tags at one moment.
 struct References: Sendable {
     /// By full name. A detached `HEAD` that no branch points at is a branch of its own.
-    private(set) var branches: [String: CommitHash] = [:]
+    private(set) var branches: [String: ObjectID] = [:]
     /// What each tag finally points at, which need not be a commit.
-    private(set) var tags: [String: CommitHash] = [:]
+    private(set) var tags: [String: ObjectID] = [:]
     private(set) var replacements: [String] = []
     private var headName: String
     let stamp: String
@@ -23,7 +23,7 @@ struct References: Sendable {
         headName = try symbolic.value().isEmpty ? "HEAD" : symbolic.value()
         stamp = Digest(of: [listing.text, headName]).tag
         for line in listing.lines {
-            guard let space = line.firstIndex(of: .space), let hash = CommitHash(line[..<space]) else { continue }
+            guard let space = line.firstIndex(of: .space), let hash = ObjectID(line[..<space]) else { continue }
             let name = line[(space + 1)...]
             func isUnder(_ prefix: StaticString) -> Bool { name.has(prefix, at: name.startIndex) }
             if isUnder("refs/tags/") {
@@ -40,7 +40,7 @@ struct References: Sendable {
     }
 
     /// `resolve` is asked about a name that is no branch or tag.
-    func tips(for selection: BranchSelection, resolve: (String) throws -> CommitHash?) throws -> [String: CommitHash] {
+    func tips(for selection: BranchSelection, resolve: (String) throws -> ObjectID?) throws -> [String: ObjectID] {
         switch selection {
         case .all: return branches
         case .head, .named("HEAD"): return try headTip()
@@ -55,12 +55,12 @@ struct References: Sendable {
         }
     }
 
-    var head: CommitHash? { branches[headName] }
+    var head: ObjectID? { branches[headName] }
 
     /// Every name under which tips may have been stored and that still exists.
     var names: Set<String> { Set(branches.keys).union(tags.keys.map { "refs/tags/" + $0 }) }
 
-    private func headTip() throws -> [String: CommitHash] {
+    private func headTip() throws -> [String: ObjectID] {
         if let head = branches[headName] { return [headName: head] }
         // HEAD names a branch with no commits. That means an empty repository only if there is no other branch.
         let local = branches.filter { $0.key.hasPrefix("refs/heads/") }

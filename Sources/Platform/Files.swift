@@ -1,6 +1,6 @@
-import Bytes
 import Diagnostics
 import Foundation
+import Text
 
 /// Files by path.
 package enum Files {

@@ -1,6 +1,6 @@
-import Bytes
 import Diagnostics
 import Foundation
+import Text
 
 /// An open folder. Its methods take plain file names and never follow a symbolic link out of it.
 package final class Folder: Sendable {

@@ -1,6 +1,6 @@
-import Bytes
 import Diagnostics
 import Foundation
+import Text
 
 extension Files {
     /// Decodes a JSON5 file. A failure gives the line of a syntax error, which Foundation leaves out on Linux.

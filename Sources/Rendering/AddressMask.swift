@@ -1,4 +1,4 @@
-import Bytes
+import Text
 
 extension String {
     /// The text with each e-mail address cut to `ada@…`. URLs, versions and names such as `icon@2x.png` are spared.

@@ -1,4 +1,4 @@
-import Bytes
+import Text
 
 extension Escapes {
     /// For text and quoted attributes in HTML and XML.

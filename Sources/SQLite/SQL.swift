@@ -1,4 +1,4 @@
-import Bytes
+import Text
 
 package enum SQLValue: Hashable, Sendable {
     case null

@@ -1,6 +1,6 @@
-import Bytes
 import Commits
 import Rendering
+import Text
 
 /// Where pages live. An address depends only on what the page is about, so it never changes when others arrive.
 enum Address {

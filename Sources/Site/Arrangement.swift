@@ -1,6 +1,6 @@
-import Bytes
 import CommitStore
 import Fetching
+import Text
 
 /// The sections and order that a fetch gives its commits, applied to any page's share of them.
 struct Arrangement: Sendable {

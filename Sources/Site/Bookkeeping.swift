@@ -1,6 +1,6 @@
-import Bytes
 import CommitStore
 import Commits
+import Text
 
 /// Days and years as the ledger's periods, where the commits without a date come last.
 enum Period {

@@ -1,6 +1,6 @@
-import Bytes
 import CommitStore
 import Fetching
+import Text
 
 /// A site for one snapshot: what it is made from, and the two ways to plan it.
 struct Build: Sendable {

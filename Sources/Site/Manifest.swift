@@ -1,4 +1,4 @@
-import Bytes
+import Text
 
 /// The list, kept in the site's folder, of the files that we wrote there.
 struct Manifest {

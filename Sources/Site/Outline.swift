@@ -1,8 +1,8 @@
-import Bytes
 import CommitStore
 import Commits
 import Fetching
 import Platform
+import Text
 
 /// The numbers of the selected commits within reach, from which pages are planned. Text is fetched only for a page that
 /// is rendered. Pages name commits by their index in `commits`.
@@ -45,7 +45,7 @@ final class Outline: Sendable {
         let newestFirst = try plan.isInUsualOrder ? results.ids : snapshot.newestFirst(results.ids)
         let positions = IDTable(newestFirst.indices.lazy.map { (newestFirst[$0], Int32($0)) })
         // A twin may see another run's newer ledger, so it serves only where none is read.
-        let (set, twin) = (CommitSet(newestFirst), try reach.isWhole ? snapshot.twin() : snapshot)
+        let (set, twin) = (IDRangeFilter(newestFirst), try reach.isWhole ? snapshot.openSecondReader() : snapshot)
         let mentioned = Background { try twin.mentions(in: set) }
         let commits = try snapshot.summaries(of: newestFirst)
         let added = commits.indices.filter { reach.added.contains(commits[$0].id) }

@@ -1,5 +1,5 @@
-import Bytes
 import CommitStore
+import Text
 
 /// The files and folders that the selected commits changed, with their totals.
 struct Places: Sendable {
@@ -25,7 +25,7 @@ struct Places: Sendable {
     init(adding added: [(id: Int, authorID: Int32)], to ledger: Ledger, in snapshot: Snapshot) throws {
         let positions = IDTable(added.indices.lazy.map { (added[$0].id, Int32($0)) })
         var changes: [Change] = []
-        try snapshot.forEachFileChange(in: CommitSet(added.map { $0.id })) { commitID, pathID, added, deleted in
+        try snapshot.forEachFileChange(in: IDRangeFilter(added.map { $0.id })) { commitID, pathID, added, deleted in
             guard let commit = positions[commitID] else { return }
             changes.append(Change(commit: commit, pathID: pathID, added: added, deleted: deleted))
         }

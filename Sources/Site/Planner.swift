@@ -1,8 +1,8 @@
-import Bytes
 import CommitStore
 import Fetching
 import Platform
 import Rendering
+import Text
 
 /// A file of the site, not yet rendered.
 struct Page: Sendable {

@@ -82,7 +82,9 @@ struct Reach: Sendable {
     private mutating func reachPeople(of touched: [Touch], _ search: inout Search) throws {
         let byID = Dictionary(touched.map { ($0.commit.id, $0) }) { $1 }
         let authors = Dictionary(grouping: touched, by: \.commit.authorID)
-        let credits = try search.snapshot.coauthors(in: CommitSet(Array(byID.keys))).filter { byID[$0.commitID] != nil }
+        let credits = try search.snapshot.coauthors(in: IDRangeFilter(Array(byID.keys))).filter {
+            byID[$0.commitID] != nil
+        }
         let ids = Set(authors.keys).union(credits.map(\.authorID))
         for id in ids {
             let (known, own) = (search.ledger[.init(.authored, of: id)], authors[id] ?? [])

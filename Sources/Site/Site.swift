@@ -1,8 +1,8 @@
-import Bytes
 import CommitStore
 import Diagnostics
 import Fetching
 import Rendering
+import Text
 
 package struct SiteOptions: Sendable {
     /// A page of the user's own.

@@ -1,6 +1,6 @@
-import Bytes
 import Diagnostics
 import Platform
+import Text
 
 /// The folder that a site is published from. Only files that we wrote are ever overwritten or deleted.
 package final class SiteFolder: Sendable {

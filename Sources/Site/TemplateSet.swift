@@ -1,8 +1,8 @@
-import Bytes
 import Diagnostics
 import Platform
 import Rendering
 import Templates
+import Text
 
 /// The built-in templates, overridden file by file from a folder.
 package final class TemplateSet: Sendable {

@@ -1,9 +1,9 @@
-import Bytes
 import CommitStore
 import Commits
 import Diagnostics
 import GitSource
 import Platform
+import Text
 
 /// `hide` and `unhide` edit the hidden list. The next build acts on it.
 struct HideCommand {
@@ -99,7 +99,7 @@ struct HideCommand {
             ?? []
         let found = Set(stored + (try clones.compactMap { try $0.commit(named: typed) }))
         guard found.count < 2 else { throw Self.ambiguous(typed) }
-        guard let hash = found.first ?? CommitHash(typed) else {
+        guard let hash = found.first ?? ObjectID(typed) else {
             throw Failure.usage(
                 "there is no commit '\(typed)'", remedy: "Give its whole hash. To hide a person, use --author NAME.")
         }

@@ -1,9 +1,9 @@
-import Bytes
 import CBuildOrigin
 import Commits
 import Diagnostics
 import Platform
 import Templates
+import Text
 
 /// Writes files to start from, and never overwrites one.
 enum InitCommand {

@@ -1,4 +1,3 @@
-import Bytes
 import CommitStore
 import Commits
 import Diagnostics
@@ -7,6 +6,7 @@ import Fetching
 import Platform
 import Rendering
 import Site
+import Text
 
 /// `build` and `log`: sync, fetch once, and write each format from that one snapshot.
 struct ReportCommand {

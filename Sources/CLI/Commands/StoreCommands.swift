@@ -1,8 +1,8 @@
-import Bytes
 import CommitStore
 import Commits
 import Diagnostics
 import Rendering
+import Text
 
 /// The commands that write no report.
 enum StoreCommands {

@@ -1,7 +1,7 @@
-import Bytes
 import Commits
 import Diagnostics
 import Platform
+import Text
 
 /// The command line, sorted into a command, its operands and its options.
 struct Arguments {

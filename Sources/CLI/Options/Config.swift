@@ -1,6 +1,6 @@
-import Bytes
 import Diagnostics
 import Platform
+import Text
 
 /// `commitreport.json`. It may come with someone else's clone, so it is trusted no further than its own folder.
 struct Config {

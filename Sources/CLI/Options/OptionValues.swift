@@ -1,5 +1,5 @@
-import Bytes
 import Diagnostics
+import Text
 
 /// What was typed for each option, on the command line or in a config.
 struct OptionValues {

@@ -1,8 +1,8 @@
-import Bytes
 import CommitStore
 import Diagnostics
 import Exports
 import Platform
+import Text
 
 /// Which formats a build writes, and where.
 struct Destinations {

@@ -1,4 +1,3 @@
-import Bytes
 import CommitStore
 import Commits
 import Diagnostics
@@ -6,6 +5,7 @@ import Foundation
 import GitHubSource
 import GitSource
 import Platform
+import Text
 
 /// The sources of one run, and how they are brought into a store.
 final class Project {
@@ -120,7 +120,7 @@ final class Project {
         for source in sources {
             var request = SyncRequest(branch: settings.branch)
             request.extraTips = revisions.upperBounds[source.identity.key] ?? []
-            request.landmarks = revisions.all(in: source.identity)
+            request.requiredAncestry = revisions.all(in: source.identity)
             request.earliestTime = earliest
             do {
                 try settings.console.stage("Syncing \(source.identity.name)") {

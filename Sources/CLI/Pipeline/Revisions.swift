@@ -8,20 +8,20 @@ import GitSource
 final class Revisions {
     private let sources: [any CommitSource]
     /// By name, then by repository key.
-    private var hashes: [String: [String: CommitHash]] = [:]
+    private var hashes: [String: [String: ObjectID]] = [:]
     private var upperBoundNames: Set<String> = []
     private var dates: Set<String> = []
 
     init(of sources: [any CommitSource]) { self.sources = sources }
 
     /// By repository key. Reports cover these commits even where the branch does not contain them.
-    var upperBounds: [String: [CommitHash]] {
+    var upperBounds: [String: [ObjectID]] {
         Dictionary(grouping: upperBoundNames.flatMap { hashes[$0] ?? [:] }, by: \.key).mapValues {
             $0.map(\.value).sorted()
         }
     }
 
-    func all(in repository: RepositoryIdentity) -> [CommitHash] {
+    func all(in repository: RepositoryIdentity) -> [ObjectID] {
         hashes.values.compactMap { $0[repository.key] }.sorted()
     }
 
@@ -54,7 +54,7 @@ final class Revisions {
                 guard found.count < 2 else {
                     throw Failure.usage("several commits begin with \(name)", remedy: "Give more digits.")
                 }
-                guard let hash = found.first ?? CommitHash(name) else { throw unknown(name, in: identity, tags: tags) }
+                guard let hash = found.first ?? ObjectID(name) else { throw unknown(name, in: identity, tags: tags) }
                 hashes[name]?[identity.key] = hash
             }
         }

@@ -1,9 +1,9 @@
-import Bytes
 import CommitStore
 import Commits
 import Diagnostics
 import Exports
 import Fetching
+import Text
 
 /// The options that say which commits a report holds and how they are arranged, as one fetch request.
 struct Selection {

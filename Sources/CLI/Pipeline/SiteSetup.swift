@@ -1,10 +1,10 @@
-import Bytes
 import CommitStore
 import Diagnostics
 import Fetching
 import Platform
 import Rendering
 import Site
+import Text
 
 /// The site's options, templates and reports, read and checked before the sync.
 struct SiteSetup {

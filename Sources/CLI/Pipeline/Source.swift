@@ -1,4 +1,3 @@
-import Bytes
 import CommitStore
 import Commits
 import Diagnostics
@@ -6,6 +5,7 @@ import Foundation
 import GitHubSource
 import GitSource
 import Platform
+import Text
 
 /// Turns what the user typed into something to read commits from.
 enum Source {

@@ -1,4 +1,4 @@
-import Bytes
+import Text
 
 /// HTML for Markdown that the site's owner wrote.
 package enum DocumentHTML {

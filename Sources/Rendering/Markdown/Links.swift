@@ -1,4 +1,4 @@
-import Bytes
+import Text
 
 /// Finds what plain text refers to: URLs, `#123` and known hashes.
 package struct Links {

@@ -1,4 +1,4 @@
-import Bytes
+import Text
 
 /// Writes cmark's tree as HTML in which raw HTML is text, images are links, and links cannot run script.
 struct MarkdownWriter {

@@ -1,4 +1,4 @@
-import Bytes
+import Text
 
 /// HTML for text that was written as plain text, with perhaps some Markdown. No word of it is lost.
 package enum MessageHTML {

@@ -1,4 +1,4 @@
-import Bytes
+import Text
 
 /// Prepares text that was written as plain text for cmark. Punctuation that Markdown would misread is swapped for a
 /// control byte, which means nothing to cmark, and swapped back on the way out. Unlike a backslash, that also works

@@ -1,5 +1,5 @@
-import Bytes
 import Diagnostics
+import Text
 
 /// A parsed Mustache template, with the partials that it needs.
 package struct Template: Sendable {

@@ -1,5 +1,5 @@
-import Bytes
 import Diagnostics
+import Text
 
 enum TemplateNode: Sendable {
     struct Tag: Sendable {

@@ -1,5 +1,5 @@
-import Bytes
 import Diagnostics
+import Text
 
 /// A template and its partials as one flat list of plain values. Threads that walked a shared tree of objects would
 /// spend most of their time on its reference counts.

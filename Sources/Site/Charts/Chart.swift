@@ -1,5 +1,5 @@
-import Bytes
 import Rendering
+import Text
 
 /// Values over time, as bars or as a line. Positions are percentages, so that text keeps its size at any width.
 struct Chart: TemplateContext {

@@ -1,7 +1,7 @@
-import Bytes
 import CommitStore
 import Commits
 import Rendering
+import Text
 
 /// Commits on a grid with a row for each weekday: a year of days, or the hours of a week.
 struct Heatmap: TemplateContext {

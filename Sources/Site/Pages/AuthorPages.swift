@@ -1,6 +1,6 @@
-import Bytes
 import Commits
 import Rendering
+import Text
 
 struct AuthorsPage: PageContext {
     static let templateName = "authors"

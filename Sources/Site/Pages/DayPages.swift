@@ -1,6 +1,6 @@
-import Bytes
 import Commits
 import Rendering
+import Text
 
 struct DayPage: PageContext {
     static let templateName = "day"

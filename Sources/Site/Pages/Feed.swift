@@ -1,5 +1,5 @@
-import Bytes
 import Rendering
+import Text
 
 struct Feed: PageContext {
     static let templateName = "feed"

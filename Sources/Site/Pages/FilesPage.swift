@@ -1,6 +1,6 @@
-import Bytes
 import CommitStore
 import Rendering
+import Text
 
 struct FilesPage: PageContext {
     static let templateName = "files"

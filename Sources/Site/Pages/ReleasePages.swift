@@ -1,5 +1,5 @@
-import Bytes
 import Rendering
+import Text
 
 struct ReleasesPage: PageContext {
     static let templateName = "releases"

@@ -1,5 +1,5 @@
-import Bytes
 import Rendering
+import Text
 
 struct ReportPage: PageContext {
     static let templateName = "report"

@@ -1,5 +1,5 @@
-import Bytes
 import Rendering
+import Text
 
 struct RepositoriesPage: PageContext {
     static let templateName = "repositories"

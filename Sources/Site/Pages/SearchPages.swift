@@ -1,5 +1,5 @@
-import Bytes
 import Rendering
+import Text
 
 struct SearchPage: PageContext {
     static let templateName = "search"

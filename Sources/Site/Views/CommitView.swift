@@ -1,7 +1,7 @@
-import Bytes
 import CommitStore
 import Commits
 import Rendering
+import Text
 
 /// A commit, under the key paths that filters and exports use.
 final class CommitView: TemplateContext {

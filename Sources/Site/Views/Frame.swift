@@ -1,7 +1,7 @@
-import Bytes
 import CommitStore
 import Commits
 import Rendering
+import Text
 
 struct Link: TemplateContext, Sendable {
     let name: String

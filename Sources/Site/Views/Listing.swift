@@ -1,6 +1,6 @@
-import Bytes
 import Commits
 import Rendering
+import Text
 
 /// Commits in sections.
 struct Listing: TemplateContext {

@@ -1,6 +1,6 @@
-import Bytes
 import CommitStore
 import Rendering
+import Text
 
 /// Someone with a page: an author or a co-author of a selected commit.
 final class Person: Sendable {

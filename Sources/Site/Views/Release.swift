@@ -1,6 +1,6 @@
-import Bytes
 import CommitStore
 import Rendering
+import Text
 
 final class Repository: TemplateContext, Sendable {
     let record: RepositoryRecord

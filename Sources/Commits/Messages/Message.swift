@@ -1,0 +1,156 @@
+import Text
+
+/// The parts of a commit message.
+package struct Message {
+    package struct Trailer: Equatable, Sendable {
+        package let key: String
+        package var value: String
+    }
+
+    private let bytes: ArraySlice<UInt8>
+    /// The first paragraph on one line, as git's `%s` gives it.
+    package let subject: String
+    private let rest: ArraySlice<UInt8>
+
+    package init(_ text: String) {
+        bytes = text.bytes
+        var subjectLines: [ArraySlice<UInt8>] = []
+        var start = 0
+        var hasEnded = false
+        while start < bytes.endIndex {
+            let end = bytes.position(of: .newline, from: start) ?? bytes.endIndex
+            let line = bytes[start..<end].trimmedAtEnd
+            if line.isEmpty {
+                hasEnded = !subjectLines.isEmpty
+            } else if hasEnded {
+                break
+            } else {
+                subjectLines.append(line)
+            }
+            start = min(end + 1, bytes.endIndex)
+        }
+        subject = subjectLines.count == 1 ? subjectLines[0].text : subjectLines.map(\.text).joined(separator: " ")
+        rest = bytes[start...].trimmedAtEnd
+    }
+
+    /// Everything after the subject.
+    package var body: String { rest.text }
+
+    /// The body split into its prose and a closing paragraph of `Key: value` lines.
+    package var proseAndTrailers: (prose: String, trailers: [Trailer]) {
+        let paragraph = lastParagraph
+        var trailers: [Trailer] = []
+        for line in paragraph.lines {
+            if let trailer = Self.trailer(in: line) {
+                trailers.append(trailer)
+            } else if !trailers.isEmpty, line.first?.isOne(of: " \t([") == true {
+                trailers[trailers.count - 1].value += " " + line.trimmed.text
+            } else {
+                return (body, [])
+            }
+        }
+        return (rest[..<paragraph.startIndex].trimmedAtEnd.text, trailers)
+    }
+
+    package var coauthors: [Identity] {
+        lastParagraph.lines.compactMap { line in
+            guard line.has("co-authored-by", at: line.startIndex), let trailer = Self.trailer(in: line),
+                trailer.key.utf8.count == "co-authored-by".utf8.count
+            else { return nil }
+            let value = trailer.value.bytes
+            let name = value.prefix { $0 != .ascii("<") }
+            let email = value[name.endIndex...].dropFirst().prefix { $0 != .ascii(">") }
+            return Identity(name: name.trimmed.text, email: email.trimmed.text)
+        }
+    }
+
+    /// The message without each `Something-by: Name <address>` line whose name, in one letter case, is among `names`.
+    package func text(withoutCreditsTo names: Set<String>) -> String {
+        let kept = bytes.lines.filter { line in
+            guard line.startIndex >= rest.startIndex, let trailer = Self.trailer(in: line.trimmed),
+                trailer.key.contains("-")
+            else { return true }
+            return !names.contains(trailer.value.bytes.prefix { $0 != .ascii("<") }.trimmed.text.folded(.letterCase))
+        }
+        return ArraySlice(kept.joined(separator: [.newline])).text
+    }
+
+    /// The Conventional Commits type: `fix` in `fix(parser)!: …`.
+    package var type: String? {
+        let subject = subject.bytes
+        let word = subject.prefix(while: \.isLetter)
+        var index = word.endIndex
+        if subject[padded: index] == .ascii("(") { index = subject.skipping(from: index) { $0 != .ascii(")") } + 1 }
+        if subject[padded: index] == .ascii("!") { index += 1 }
+        guard subject[padded: index] == .ascii(":"), case let type = word.text.lowercased() else { return nil }
+        return Self.types.contains(type) ? type : nil
+    }
+
+    /// The number in `Merge pull request #12`, `Subject (#12)`, or the like from GitLab and Bitbucket.
+    package var pullRequest: Int? {
+        let subject = subject.bytes
+        func number(in text: ArraySlice<UInt8>, from start: Int) -> Int? {
+            Int(text[start..<text.skipping(from: start, while: \.isDigit)].text)
+        }
+        if subject.has("merge pull request #", at: 0) { return number(in: subject, from: 20) }
+        if subject.last == .ascii(")"), let mark = subject.lastIndex(of: .ascii("#")),
+            subject.has("(", at: mark - 1) || subject.has("(pull request ", at: mark - 14),
+            subject.skipping(from: mark + 1, while: \.isDigit) == subject.endIndex - 1
+        {
+            return number(in: subject, from: mark + 1)
+        }
+        let last = lastParagraph
+        guard last.has("see merge request ", at: last.startIndex) else { return nil }
+        return last.firstIndex(of: .ascii("!")).flatMap { number(in: last, from: $0 + 1) }
+    }
+
+    package static let shortestMention = 7
+
+    /// The distinct words that may be hashes of other commits, up to a thousand.
+    package var mentions: [String] {
+        var words: Set<String> = []
+        var index = 0
+        while index + 7 <= bytes.endIndex, words.count < 1000 {
+            // A word of seven digits that starts here would cover the seventh byte, so most text is skipped.
+            guard bytes[index + 6].isHexDigit else {
+                index += 7
+                continue
+            }
+            let end = bytes.skipping(from: index, while: \.isHexDigit)
+            if (Self.shortestMention...64).contains(end - index), !bytes[padded: index - 1].isAlphanumeric,
+                !bytes[padded: end].isAlphanumeric
+            {
+                words.insert(bytes[index..<end].text.lowercased())
+            }
+            index = end + 1
+        }
+        return words.sorted()
+    }
+
+    private var lastParagraph: ArraySlice<UInt8> {
+        var start = rest.endIndex
+        while start > rest.startIndex {
+            let lineStart = rest[..<(start - 1)].lastIndex(of: .newline).map { $0 + 1 } ?? rest.startIndex
+            if rest[lineStart..<start].allSatisfy(\.isWhitespace) { break }
+            start = lineStart
+        }
+        return rest[start...]
+    }
+
+    private static func trailer(in line: ArraySlice<UInt8>) -> Trailer? {
+        let key = line.prefix { $0.isAlphanumeric || $0 == .ascii("-") }
+        let rest = line[key.endIndex...]
+        guard key.first?.isLetter == true, rest.count > 1 else { return nil }
+        if rest.has(" #", at: rest.startIndex), rest.dropFirst(2).trimmed.allSatisfy(\.isDigit) {
+            return Trailer(key: key.text, value: rest.trimmed.text)
+        }
+        guard rest.first == .ascii(":"), case let value = rest.dropFirst().trimmed, !value.isEmpty,
+            rest[rest.startIndex + 1].isWhitespace || key.contains(.ascii("-"))
+        else { return nil }
+        return Trailer(key: key.text, value: value.text)
+    }
+
+    private static let types: Set = [
+        "build", "chore", "ci", "docs", "feat", "fix", "perf", "refactor", "revert", "style", "test",
+    ]
+}
