@@ -28,17 +28,37 @@ let package = Package(
         .target(name: "Diffing"),
         module("Platform"),
         module("Commits"),
+        module("Ancestry", importing: ["Commits"]),
         module("SQLite", importing: ["CSQLite"]),
         module("Fetching", importing: ["SQLite"]),
-        module("CommitStore", importing: ["Commits", "Fetching", "Platform", "SQLite"]),
+        module("CommitStore", importing: ["Ancestry", "Commits", "Fetching", "Platform", "SQLite"]),
         module("GitObjects", importing: ["CDeflate", "Commits", "Platform"]),
         module("GitSource", importing: ["Commits", "Diffing", "GitObjects", "Platform"]),
         module("GitHubSource", importing: ["Commits", "Platform"]),
         module("Rendering", importing: ["CCMark", "Platform"]),
         module("Exports", importing: ["CommitStore", "Commits", "Fetching", "Platform", "Rendering", "SQLite"]),
-        module("Site", importing: ["CommitStore", "Commits", "Fetching", "Platform", "Rendering", "Templates"]),
-        module("CLI", importing: ["CBuildOrigin", "Exports", "GitHubSource", "GitSource", "Site"]),
-        .executableTarget(name: "commitreport", dependencies: ["CAllocator", "CLI"]),
+        module("SiteOutput", importing: ["Platform"]),
+        module(
+            "Site",
+            importing: [
+                "CommitStore", "Commits", "Fetching", "Platform", "Rendering", "SiteOutput", "SQLite", "Templates",
+            ]),
+        module(
+            "Reporting",
+            importing: [
+                "CommitStore", "Commits", "Exports", "Fetching", "GitHubSource", "GitSource", "Platform", "Rendering",
+                "Site", "SiteOutput",
+            ]),
+        module(
+            "CLI",
+            importing: [
+                "CBuildOrigin", "CommitStore", "Commits", "Exports", "Fetching", "GitSource", "Platform", "Rendering",
+                "Reporting", "Templates",
+            ]),
+        .executableTarget(
+            name: "commitreport", dependencies: ["CAllocator", "CLI"],
+            // Stores and sites know the program by this hash, which not every linker adds unasked.
+            linkerSettings: [.unsafeFlags(["-Xlinker", "--build-id"], .when(platforms: [.linux]))]),
 
         .testTarget(name: "Support", dependencies: ["CLI", "commitreport"]),
         tests("PlatformTests", importing: ["Platform"]),

@@ -1,12 +1,11 @@
 import Diagnostics
 import Platform
 import Rendering
+import Reporting
 import Text
 
 /// Everything but data goes to standard error, through here.
-struct Console: Sendable {
-    typealias Progress = @Sendable (_ done: Int, _ total: Int?) -> Void
-
+struct Console: Narrator {
     private static let isTerminal = OpenFile.standardError.isTerminal && Program.environment["TERM"] != "dumb"
     private static let clearLine = isTerminal ? "\r\u{1B}[K" : ""
 
@@ -25,6 +24,10 @@ struct Console: Sendable {
     func say(_ line: String) { if !isQuiet { Self.write(line.forTerminal()) } }
 
     func warn(_ line: String) { Self.write("warning: " + line.forTerminal()) }
+
+    func explain(_ line: String) { if isVerbose { Self.write(line.forTerminal()) } }
+
+    func report(_ failure: Failure) { Self.report(failure) }
 
     func trace(_ line: String) { Self.write(line.forTerminal(keeping: "\n")) }
 

@@ -1,16 +1,19 @@
 import Diagnostics
 import Foundation
 import Platform
+import Text
 
 package enum Program {
     package static let version = "0.1.0"
 
-    /// Tells builds of one version apart, nearly always, and is the same for every copy of a binary.
+    /// Tells builds of one version apart, and is the same for every copy of a binary. The linker puts a hash of the whole
+    /// program into its first page.
     static let build: String = {
-        let size = Bundle.main.executablePath.flatMap {
-            try? FileManager.default.attributesOfItem(atPath: Files.resolve($0))[.size]
-        }
-        return "\(version) \(size ?? "")"
+        guard let path = Bundle.main.executablePath.map(Files.resolve) else { return version }
+        var checksum = Checksum()
+        (try? Files.start(of: path))?.withUnsafeBytes { checksum.add($0) }
+        let size = try? FileManager.default.attributesOfItem(atPath: path)[.size]
+        return "\(version) \(checksum.digest.tag) \(size ?? "")"
     }()
 
     static let environment = ProcessInfo.processInfo.environment
@@ -42,12 +45,12 @@ package enum Program {
         }
         switch arguments.command {
         case .build where try arguments.values.flag(.watch): try WatchCommand.run(arguments)
-        case .build, .log: try ReportCommand(Settings(arguments)).run()
-        case .sync: try StoreCommands.sync(Settings(arguments))
-        case .hide, .unhide: try HideCommand(Settings(arguments)).run()
-        case .remove: try StoreCommands.remove(Settings(arguments))
-        case .history: try StoreCommands.history(Settings(arguments))
-        case .mailmap: try StoreCommands.mailmap(Settings(arguments))
+        case .build, .log: try Settings(arguments).runReport()
+        case .sync: try Settings(arguments).runSync()
+        case .hide, .unhide: try Settings(arguments).runHideOrUnhide()
+        case .remove: try Settings(arguments).runRemove()
+        case .history: try Settings(arguments).runHistory()
+        case .mailmap: try Settings(arguments).runMailmap()
         case .initialize: try InitCommand.run(arguments)
         case .reference: try Console.print(Reference.text(named: arguments.operands.first ?? ""))
         }

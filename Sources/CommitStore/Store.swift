@@ -7,19 +7,42 @@ import SQLite
 import Text
 
 /// The commits of any number of repositories, in one SQLite file.
+///
+/// A run imports from each source, publishes the imports, and reads a snapshot:
+///
+///     let imported = try store.importCommits(from: source, SyncRequest())
+///     try store.publish([imported], for: scope)
+///     try store.deriveAndRead(scope) { snapshot in try snapshot.fetch(plan) }
+///
+/// The store is a cache of its sources, except that it alone knows which `--since last` reports were written.
 package final class Store: Sendable {
+    /// Why the derived tables could not be used as the last run left them.
+    package enum Staleness: String, Sendable {
+        case otherInputs = "the store is new, was upgraded, or has commits that were read again"
+        case otherScope =
+            "the sources, branch, mailmap, hidden list or another such setting differs from the last run's"
+    }
+
     package static let inMemory = ":memory:"
 
     package let path: String
     let connection: Serialized<Connection>
 
-    /// Opens the store, creating or migrating it as needed. `trace` sees each statement.
-    package init(path: String, trace: (@Sendable (SQL) -> Void)? = nil) throws {
+    /// Opens the store, creating or migrating it as needed. `program` tells builds of commitreport apart, and `trace`
+    /// sees each statement.
+    package init(path: String, program: String = "", trace: (@Sendable (SQL) -> Void)? = nil) throws {
         self.path = path
         let connection = try Connection(path: path)
-        if try Schema.version(of: connection) < Schema.migrations.count {
-            let lock = try Self.lock(path) {}
-            try withExtendedLifetime(lock) { try Schema.migrate(connection) }
+        func isCurrent() throws -> Bool {
+            try Schema.version(of: connection) == Migrations.all.count && RebuiltTables.areFrom(program, in: connection)
+        }
+        if try !isCurrent() {
+            try withExtendedLifetime(try Self.lock(path) {}) {
+                try Schema.migrate(connection)
+                try connection.transaction {
+                    if try !isCurrent() { try RebuiltTables.rebuild(for: program, in: connection) }
+                }
+            }
         }
         try Self.configure(connection)
         connection.trace = trace
@@ -31,26 +54,25 @@ package final class Store: Sendable {
         try withExtendedLifetime(try Self.lock(path, waiting: waiting), body)
     }
 
-    /// Runs `body` on one snapshot whose derived attributes are right for `scope`.
-    package func read<Result>(_ scope: Scope, in zone: Zone = .utc, _ body: (Snapshot) throws -> Result) throws
-        -> Result
-    {
-        try connection.use { try CommitEntity.defineFunctions(in: $0, zone: zone) }
+    /// Runs `body` on one snapshot for `scope`. If the derived tables are for another, it first tells `deriving` why,
+    /// and writes them; `body` itself can only read.
+    package func deriveAndRead<Result>(
+        _ scope: Scope, in zone: Zone = .utc, deriving: (Staleness) -> Void = { _ in },
+        _ body: (Snapshot) throws -> Result
+    ) throws -> Result {
+        // Another run may derive for its own scope between our writing and our reading.
         while true {
-            // The connection is not held meanwhile, so that the body's threads can take turns with it.
-            try connection.use { try $0.execute("BEGIN") }
-            let outcome: (snapshot: Snapshot, result: Result)?
+            let staleness: Staleness
             do {
+                // The connection is not held meanwhile, so that the body's threads can take turns with it.
+                try connection.use { try $0.execute("BEGIN") }
                 defer { try? connection.use { try $0.execute("COMMIT") } }
-                outcome = try connection.use { try currentDigest(for: scope, in: $0) }.map { digest in
-                    let snapshot = Snapshot(connection: connection, zone: zone, digest: digest)
-                    return (snapshot, try body(snapshot))
+                guard let found = try connection.use({ try self.staleness(for: scope, in: $0) }) else {
+                    return try body(Snapshot(connection: connection, zone: zone))
                 }
+                staleness = found
             }
-            if let (snapshot, result) = outcome {
-                if path != Self.inMemory { snapshot.laterWrites.use { $0.forEach(attempt) } }
-                return result
-            }
+            deriving(staleness)
             try write { try Derivation(scope, in: $0).run() }
         }
     }
@@ -78,14 +100,14 @@ package final class Store: Sendable {
     package func commits(named name: String, in identity: RepositoryIdentity) throws -> [ObjectID] {
         try connection.use { connection in
             let repository: SQL = "(SELECT id FROM repository WHERE key = \(identity.key))"
-            let tag = name.hasPrefix("refs/tags/") ? String(name.dropFirst(10)) : name
+            let tag = String(name.trimmingPrefix("refs/tags/"))
             let tagged = try connection.rows(
                 "SELECT sha FROM tag WHERE repository_id = \(repository) AND name = \(tag)"
             ) {
                 try $0.hash()
             }
             guard tagged.isEmpty, ObjectID.isAbbreviation(name) else { return tagged }
-            let range: SQL = "sha BETWEEN \(name.lowercased()) AND \(name.lowercased() + "g")"
+            let range = SQL.hash("sha", begins: name)
             return try connection.rows("SELECT sha FROM commits WHERE repository_id = \(repository) AND \(range)") {
                 try $0.hash()
             }
@@ -96,28 +118,8 @@ package final class Store: Sendable {
         try connection.use { try StoredRepository(key: identity.key, in: $0)?.tags().map(\.key) ?? [] }
     }
 
-    /// Each name that stored commits give, with the name that the last mailmap made of it.
-    package func names() throws -> [(raw: String, mapped: String)] {
-        try connection.use { connection in
-            try connection.rows(
-                "SELECT DISTINCT i.name, coalesce(k.name, i.name) FROM identity i LEFT JOIN alias k ON k.identity_id = i.id"
-            ) {
-                ($0.text(), $0.text())
-            }
-        }
-    }
-
     func write<Result>(_ body: (Connection) throws -> Result) throws -> Result {
         try connection.use { connection in try connection.transaction { try body(connection) } }
-    }
-
-    /// For a write that only spares the next run work: a store that is busy, full or read-only can do without it.
-    private func attempt(_ body: (Connection) throws -> Void) {
-        connection.use { connection in
-            connection.lockPatience = .milliseconds(200)
-            defer { connection.lockPatience = Connection.usualLockPatience }
-            try? write(body)
-        }
     }
 
     static func configure(_ connection: Connection) throws {
@@ -127,10 +129,9 @@ package final class Store: Sendable {
             PRAGMA mmap_size = 64000000; PRAGMA wal_autocheckpoint = 4000
             """)
         try connection.defineTextFunctions()
-        try connection.define("body_of", arity: 1) { $0[0].text.map { Message($0).body }.sqlValue }
     }
 
-    private func currentDigest(for scope: Scope, in connection: Connection) throws -> Int? {
+    private func staleness(for scope: Scope, in connection: Connection) throws -> Staleness? {
         for identity in scope.repositories {
             guard try StoredRepository(key: identity.key, in: connection)?.state(for: scope.branch) == nil else {
                 continue
@@ -139,7 +140,8 @@ package final class Store: Sendable {
                 "\(path) holds no finished sync of \(identity.name) at \(scope.branch.label)",
                 remedy: "Run it once without --no-sync.")
         }
-        return try connection.int("SELECT digest FROM derivation WHERE fingerprint = \(scope.fingerprint)")
+        guard let derived = try connection.int("SELECT fingerprint FROM derivation") else { return .otherInputs }
+        return derived == scope.fingerprint ? nil : .otherScope
     }
 
     /// The lock has its own file, because closing any descriptor of the database would drop SQLite's locks.

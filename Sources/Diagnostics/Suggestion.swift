@@ -22,6 +22,12 @@ package enum Suggestion {
         return names.isEmpty ? "" : "Did you mean \(names.joined(separator: " or "))?"
     }
 
+    /// Whether so many slips of the finger, or fewer, turn one text into the other.
+    package static func areWithin(_ limit: Int, editsOf left: String, _ right: String) -> Bool {
+        abs(left.unicodeScalars.count - right.unicodeScalars.count) <= limit
+            && distance(Array(left.unicodeScalars), Array(right.unicodeScalars)) <= limit
+    }
+
     /// Edits between two words, where swapping neighbours is one edit.
     private static func distance(_ left: [Unicode.Scalar], _ right: [Unicode.Scalar]) -> Int {
         var beforeLast: [Int] = []
@@ -36,7 +42,8 @@ package enum Suggestion {
                 }
                 current.append(best)
             }
-            (beforeLast, last) = (last, current)
+            beforeLast = last
+            last = current
         }
         return last[right.count]
     }

@@ -23,12 +23,13 @@ struct CSVExport: Export {
         needsQuotes = ByteSet { $0 == shape.delimiter || $0.isOne(of: ",;\t\"\r\n") }
     }
 
-    func write(_ sections: [Section], from snapshot: Snapshot, to stream: OutputStream) throws {
+    func write(_ content: ExportContent, to stream: OutputStream) throws {
+        let snapshot = content.snapshot
         let output = stream.buffer
         // Excel needs the mark to read UTF-8; a program at the end of a pipe would take it for data.
         if stream.isFile { output.append("\u{FEFF}") }
         output.append(table.keyPaths.joined(separator: [delimiter][...].text) + "\r\n")
-        try table.forEachRow(of: sections, in: snapshot) { row in
+        try table.forEachRow(of: content.results.sections, in: snapshot) { row in
             for index in table.columns.indices {
                 if index > 0 { output.append(byte: delimiter) }
                 let column = table.columns[index]

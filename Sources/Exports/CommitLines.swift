@@ -1,6 +1,7 @@
 import CommitStore
 import Commits
 import Fetching
+import Text
 
 /// Commits as the digest and the terminal list them: a line each, under their sections' headings.
 struct CommitLines {
@@ -23,6 +24,10 @@ struct CommitLines {
         let context = ["author.name"] + (shape.hasManyRepositories ? ["repository.name"] : [])
         table = try Table(
             shape, keyPaths: ["sha", "date", "subject", "url"] + context.filter { !shape.sectionKeys.contains($0) })
+    }
+
+    static func explanation(ofAlsoLanded count: Int) -> String {
+        "\(count.counted("commit")) with an earlier date reached the branch in this period. The totals leave \(count == 1 ? "it" : "them") out."
     }
 
     func forEach(of sections: [Section], in snapshot: Snapshot, _ body: (Line) throws -> Void) throws {

@@ -42,7 +42,8 @@ struct JSONExport: Export {
         }
         seen = []
         for (number, name) in paths.map(\.names[0]).filter({ seen.insert($0).inserted }).enumerated() {
-            let (own, start) = (paths.filter { $0.names[0] == name }, fields.count)
+            let own = paths.filter { $0.names[0] == name }
+            let start = fields.count
             for (position, path) in own.enumerated() {
                 fields.append((addKey(path.names.last ?? name, at: position), path.column))
             }
@@ -57,11 +58,13 @@ struct JSONExport: Export {
         return start..<keys.count
     }
 
-    func write(_ sections: [Section], from snapshot: Snapshot, to stream: OutputStream) throws {
-        let (output, isSectioned) = (stream.buffer, !asLines && !table.rows.isSection)
+    func write(_ content: ExportContent, to stream: OutputStream) throws {
+        let snapshot = content.snapshot
+        let output = stream.buffer
+        let isSectioned = !asLines && !table.rows.isSection
         if !asLines { output.append("{\"formatVersion\":1,\"\(isSectioned ? "sections" : table.rows.rawValue)\":[") }
         var isFirst = true
-        try table.forEachRow(of: sections, in: snapshot) { row in
+        try table.forEachRow(of: content.results.sections, in: snapshot) { row in
             if isSectioned, row.startsSection {
                 output.append(isFirst ? "\n{\"name\":" : "\n]},\n{\"name\":")
                 write(row.section.name, to: stream)

@@ -18,16 +18,31 @@ struct MarkdownExport: Export {
             shape, keyPaths: shape.keyPaths(forCommits: []).filter { !shape.columns.isEmpty || $0 != "author.email" })
     }
 
-    func write(_ sections: [Section], from snapshot: Snapshot, to stream: OutputStream) throws {
-        let (output, total) = (stream.buffer, sections.reduce(0) { $0 + $1.count })
-        output.append(
+    var listsAlsoLanded: Bool { lines != nil }
+
+    func write(_ content: ExportContent, to stream: OutputStream) throws {
+        let total = content.results.ids.count
+        stream.buffer.append(
             "# \(Self.inline(title))\n\n\(total == 0 ? "No commits" : total.counted("commit"))\(selection).\n")
-        guard total > 0 else { return }
-        guard let lines else { return try writeTable(sections, from: snapshot, to: stream) }
+        guard let lines else {
+            if total > 0 { try writeTable(content.results.sections, from: content.snapshot, to: stream) }
+            return
+        }
+        try write(content.results.sections, as: lines, headings: "##", from: content.snapshot, to: stream)
+        guard let late = content.alsoLanded, !late.ids.isEmpty else { return }
+        stream.buffer.append("\n## Also landed\n\n\(CommitLines.explanation(ofAlsoLanded: late.ids.count))\n")
+        try write(late.sections, as: lines, headings: "###", from: content.snapshot, to: stream)
+    }
+
+    private func write(
+        _ sections: [Section], as lines: CommitLines, headings: String, from snapshot: Snapshot, to stream: OutputStream
+    ) throws {
+        let output = stream.buffer
         try lines.forEach(of: sections, in: snapshot) { line in
             if let section = line.heading {
                 output.append(
-                    section.isWhole ? "\n" : "\n## \(Self.inline(section.shownName)) (\(section.count.grouped))\n\n")
+                    section.isWhole
+                        ? "\n" : "\n\(headings) \(Self.inline(section.shownName)) (\(section.count.grouped))\n\n")
             }
             let hash =
                 line.url.map { "[`\(line.shortHash)`](\(Escapes.markdownURL.apply(to: $0)))" } ?? "`\(line.shortHash)`"

@@ -27,7 +27,16 @@ package struct TerminalLog: Export {
         self.usesColour = usesColour
     }
 
-    package func write(_ sections: [Section], from snapshot: Snapshot, to stream: OutputStream) throws {
+    package func write(_ content: ExportContent, to stream: OutputStream) throws {
+        try write(content.results.sections, from: content.snapshot, to: stream)
+        guard let late = content.alsoLanded, !late.ids.isEmpty else { return }
+        let explanation = CommitLines.explanation(ofAlsoLanded: late.ids.count)
+        stream.buffer.append("\n\(styled("Also landed", "1;4"))  \(styled(explanation, "2"))\n\n")
+        try write(late.sections, from: content.snapshot, to: stream)
+    }
+
+    private func write(_ sections: [Section], from snapshot: Snapshot, to stream: OutputStream) throws {
+        guard !sections.isEmpty else { return }
         guard let lines else { return try writeTable(sections, from: snapshot, to: stream) }
         var gap = ""
         try lines.forEach(of: sections, in: snapshot) { line in

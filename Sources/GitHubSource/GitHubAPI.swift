@@ -24,6 +24,11 @@ package final class GitHubAPI: Sendable {
         let next: URL?
     }
 
+    /// The server answered with a status of 500 or more, however often it was asked.
+    struct ServerError: Error {
+        let failure: Failure
+    }
+
     package static let defaultAddress = "https://api.github.com"
     private static let retries = 4
 
@@ -74,13 +79,29 @@ package final class GitHubAPI: Sendable {
         return pairs.isEmpty ? url : URL(string: url.absoluteString + "?" + pairs.joined(separator: "&")) ?? url
     }
 
-    func get<Body: Decodable>(_ type: Body.Type, at start: URL, etag: String? = nil, expecting: Set<Int> = []) throws
+    func get<Body: Decodable>(_ type: Body.Type, at url: URL, etag: String? = nil, expecting: Set<Int> = []) throws
         -> Reply<Body>
     {
-        var (url, redirects, failures, limits) = (start, 0, 0, 0)
+        do {
+            return try attempt(type, at: url, etag: etag, expecting: expecting)
+        } catch let error as ServerError {
+            throw error.failure
+        }
+    }
+
+    /// Like `get`, but tells a `ServerError` from other failures.
+    func attempt<Body: Decodable>(_ type: Body.Type, at start: URL, etag: String? = nil, expecting: Set<Int> = [])
+        throws
+        -> Reply<Body>
+    {
+        var url = start
+        var redirects = 0
+        var failures = 0
+        var limits = 0
         while true {
             let problem: String
             var kind = Failure.Kind.temporary
+            var isServerError = false
             do {
                 let response = try client.get(try trusted(url.absoluteString, from: url), headers: headers(etag: etag))
                 switch response.status {
@@ -92,10 +113,12 @@ package final class GitHubAPI: Sendable {
                     return Reply(body: nil, status: status, etag: etag, next: nil)
                 case 301, 302, 307, 308:
                     guard redirects < 5, let location = response.headers["location"] else { throw refusal(response) }
-                    (url, redirects) = (try trusted(location, from: url), redirects + 1)
+                    url = try trusted(location, from: url)
+                    redirects += 1
                     continue
                 case 500...:
                     problem = "status \(response.status)"
+                    isServerError = true
                 default:
                     try waitForLimit(response, earlierLimits: limits)
                     limits += 1
@@ -104,17 +127,17 @@ package final class GitHubAPI: Sendable {
             } catch let failure as Failure {
                 throw failure
             } catch let error as DecodingError {
-                (problem, kind) = (
-                    "its answer is unreadable: \(error.summary)", error.isSyntaxError ? .temporary : .failed
-                )
+                problem = "its answer is unreadable: \(error.summary)"
+                kind = error.isSyntaxError ? .temporary : .failed
             } catch {
                 problem = error.localizedDescription
             }
             guard failures < Self.retries else {
-                throw Failure(
+                let failure = Failure(
                     "the API at \(base.absoluteString) failed \(failures + 1) times (\(scrubbed(problem)))",
                     remedy: kind == .temporary
                         ? "Run again later; what arrived so far is kept." : "Use a clone URL instead.", kind: kind)
+                throw isServerError ? ServerError(failure: failure) : failure
             }
             Thread.sleep(forTimeInterval: patience.firstRetryDelay * Double(1 << failures))
             failures += 1

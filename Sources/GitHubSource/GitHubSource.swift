@@ -1,6 +1,7 @@
 import Commits
 import Diagnostics
 import Foundation
+import Platform
 import Text
 
 /// Reads a repository through the REST API, with no clone.
@@ -30,6 +31,9 @@ package struct GitHubSource: CommitSource {
         let commit: CommitResponse.Reference
     }
 
+    private static let mostPagesOfFiles = 100
+    private static let cannotDiff = 422
+
     package let identity: RepositoryIdentity
     private let api: GitHubAPI
     private let path: String
@@ -48,7 +52,8 @@ package struct GitHubSource: CommitSource {
                 remedy: "Write github:OWNER/NAME.")
         }
         self.api = api
-        identity = RepositoryIdentity(remote)
+        identity = RepositoryIdentity(
+            key: remote.key, fullName: "\(remote.host)/\(remote.path)", forge: remote.forge(of: .github))
         path = "repos/\(remote.path)"
     }
 
@@ -58,9 +63,8 @@ package struct GitHubSource: CommitSource {
         var walk = AncestryWalk(target: target, earliest: earliest, parents: try target.ancestry())
         if let earliest, earliest >= memo.olderThan { walk.older = Set(memo.older.compactMap(ObjectID.init)) }
         func remember() throws {
-            (memo.older, memo.olderThan) = (
-                walk.older.filter { walk.parents[$0] == nil }.map(\.description).sorted(), earliest ?? 0
-            )
+            memo.older = walk.older.filter { walk.parents[$0] == nil }.map(\.description).sorted()
+            memo.olderThan = earliest ?? 0
             let encoder = JSONEncoder()
             encoder.outputFormatting = .sortedKeys
             try target.remember(String(decoding: try encoder.encode(memo), as: UTF8.self))
@@ -76,27 +80,48 @@ package struct GitHubSource: CommitSource {
     }
 
     /// Fetches each commit's files and line counts. Each is saved as it arrives, so that a later run resumes.
-    package func readDetails(of hashes: [ObjectID], into target: any SyncTarget) throws {
+    /// Returns the commits that GitHub cannot diff, whose counts stay unknown.
+    package func readDetails(of hashes: [ObjectID], into target: any SyncTarget) throws -> [ObjectID] {
         target.expect(hashes.count)
+        var skipped: [ObjectID] = []
         for hash in hashes {
-            var whole: CommitResponse?
-            var next: URL? = api.url("\(path)/commits/\(hash)")
-            for _ in 0..<100 {
-                guard let url = next else { break }
-                let reply = try api.get(CommitResponse.self, at: url)
-                if whole == nil { whole = reply.body } else { whole?.files? += reply.body?.files ?? [] }
-                next = reply.next
+            defer { target.advance(by: 1) }
+            do {
+                guard let commit = try details(of: hash) else {
+                    skipped.append(hash)
+                    continue
+                }
+                try target.save([commit], as: .provisional)
+            } catch let failure as GitHubAPI.ServerError {
+                // If the rest of the API fails too, it is an outage and no fault of this commit's.
+                let probe = api.url("\(path)/commits", ["sha": hash.description, "per_page": "1"])
+                guard (try? api.get([CommitResponse].self, at: probe)) != nil else { throw failure.failure }
+                skipped.append(hash)
             }
-            try target.save(whole.map { [$0.commit] } ?? [], as: .provisional)
-            target.advance(by: 1)
         }
+        return skipped
+    }
+
+    /// Nil if GitHub refuses to diff it.
+    private func details(of hash: ObjectID) throws -> Commit? {
+        var whole: CommitResponse?
+        var next: URL? = api.url("\(path)/commits/\(hash)")
+        for _ in 0..<Self.mostPagesOfFiles {
+            guard let url = next else { break }
+            let reply = try api.attempt(CommitResponse.self, at: url, expecting: [Self.cannotDiff])
+            guard let page = reply.body else { return nil }
+            if whole == nil { whole = page } else { whole?.files? += page.files ?? [] }
+            next = reply.next
+        }
+        return whole?.commit
     }
 
     private func read(_ request: SyncRequest, memo: inout Memo, walk: inout AncestryWalk) throws -> SourceState {
         var state = SourceState()
-        (state.historyCutoff, state.knowsAncestryOfTags) = (walk.earliest, false)
+        state.historyCutoff = walk.earliest
+        state.knowsAncestryOfTags = false
         let name: String? = if case .named(let name) = request.branch { name } else { nil }
-        guard let tip = try tip(of: name, memo: &memo, walk: &walk) else { return state }
+        guard let tip = try tip(of: name, memo: &memo, save: { _ = try walk.save($0) }) else { return state }
         state.tips = [name.map { "refs/heads/" + $0 } ?? "HEAD": [tip]]
         if request.branch == .all {
             for (name, hash) in try references("branches", memo: &memo) { state.tips["refs/heads/" + name] = [hash] }
@@ -114,30 +139,35 @@ package struct GitHubSource: CommitSource {
             return (reply.body?.map(\.commit) ?? [], reply.next)
         }
         state.tags = try references("tags", memo: &memo)
-        if memo.filesCommit != tip.description {
-            (memo.mailmap, memo.hiddenList) = (
-                try topFile(".mailmap", at: tip), try topFile(HiddenList.fileName, at: tip)
-            )
-            memo.filesCommit = tip.description
+        // The default branch's hidden list holds whichever branch is reported.
+        let defaultTip = try name == nil ? tip : self.tip(of: nil, memo: &memo) { _ in } ?? tip
+        let listTips = defaultTip == tip ? [tip] : [defaultTip, tip]
+        let filesCommit = "read at " + listTips.map(\.description).joined(separator: " ")
+        if memo.filesCommit != filesCommit {
+            memo.mailmap = try topFile(".mailmap", at: tip)[...].text
+            memo.hiddenList = try listTips.map(hiddenList).filter { !$0.isEmpty }.joined(separator: "\n")
+            memo.filesCommit = filesCommit
         }
-        (state.mailmap, state.hiddenList) = (memo.mailmap, memo.hiddenList)
+        state.mailmap = memo.mailmap
+        state.hiddenList = memo.hiddenList
         return state
     }
 
     /// The first page of commits gives the tip, and on most nights all that is new. Nil for an empty repository.
-    private func tip(of branch: String?, memo: inout Memo, walk: inout AncestryWalk) throws -> ObjectID? {
+    private func tip(of branch: String?, memo: inout Memo, save: ([Commit]) throws -> Void) throws -> ObjectID? {
         let url = api.url("\(path)/commits", ["sha": branch, "per_page": "100"])
         let known = memo.pages[url.absoluteString]
         let reply = try api.get([CommitResponse].self, at: url, etag: known?.etag, expecting: [409])
         if reply.status == 304 { return known?.references["tip"].flatMap(ObjectID.init) }
         guard let commits = reply.body?.map(\.commit), let tip = commits.first?.hash else { return nil }
-        _ = try walk.save(commits)
+        try save(commits)
         memo.pages[url.absoluteString] = Memo.Page(etag: reply.etag, next: nil, references: ["tip": tip.description])
         return tip
     }
 
     private func references(_ kind: String, memo: inout Memo) throws -> [String: ObjectID] {
-        var (all, seen): ([String: ObjectID], Set<URL>) = ([:], [])
+        var all: [String: ObjectID] = [:]
+        var seen: Set<URL> = []
         var next: URL? = api.url("\(path)/\(kind)", ["per_page": "100"])
         while let url = next, seen.insert(url).inserted {
             // A full last page would answer 304 even after another had come to follow it.
@@ -154,11 +184,24 @@ package struct GitHubSource: CommitSource {
         return all
     }
 
-    private func topFile(_ name: String, at commit: ObjectID) throws -> String {
-        struct File: Decodable { let content: String? }
+    /// Empty if there is no such file. One that is there but cannot be read must not pass for empty.
+    private func topFile(_ name: String, at commit: ObjectID) throws -> [UInt8] {
+        struct File: Decodable {
+            let content: String?
+            let size: Int?
+        }
         let url = api.url("\(path)/contents/\(name)", ["ref": commit.description])
-        let encoded = try api.get(File.self, at: url, expecting: [404]).body?.content ?? ""
-        return String(
-            decoding: Data(base64Encoded: encoded, options: .ignoreUnknownCharacters) ?? Data(), as: UTF8.self)
+        guard let file = try api.get(File.self, at: url, expecting: [404]).body else { return [] }
+        // The API gives no content for a large file, a link or a submodule.
+        guard let bytes = file.content.flatMap({ Data(base64Encoded: $0, options: .ignoreUnknownCharacters) }),
+            !bytes.isEmpty || file.size ?? 0 == 0
+        else {
+            throw Failure("the API does not give the content of \(name)", remedy: "Use a clone URL instead.")
+        }
+        return Array(bytes)
+    }
+
+    private func hiddenList(at commit: ObjectID) throws -> String {
+        try Files.text(of: topFile(HiddenList.fileName, at: commit), named: HiddenList.fileName)
     }
 }

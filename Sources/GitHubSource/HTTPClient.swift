@@ -48,8 +48,13 @@ final class HTTPClient: Sendable {
 
     init(timeout: Double) {
         let configuration = URLSessionConfiguration.ephemeral
-        (configuration.urlCache, configuration.httpCookieStorage, configuration.urlCredentialStorage) = (nil, nil, nil)
+        configuration.urlCache = nil
+        configuration.httpCookieStorage = nil
+        configuration.urlCredentialStorage = nil
         session = URLSession(configuration: configuration, delegate: receiver, delegateQueue: nil)
+        // With libcurl 8.11 or later, freeing a session that has a connection open calls back into the freed session. So it
+        // lives as long as the process.
+        _ = Unmanaged.passRetained(session)
         self.timeout = timeout
     }
 

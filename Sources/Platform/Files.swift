@@ -10,6 +10,8 @@ package enum Files {
 
     package static func isRegular(_ path: String) -> Bool { kind(of: path) == S_IFREG }
 
+    package static func isWritable(_ path: String) -> Bool { FileManager.default.isWritableFile(atPath: path) }
+
     package static func isLink(_ path: String) -> Bool {
         (try? FileManager.default.destinationOfSymbolicLink(atPath: path)) != nil
     }
@@ -49,11 +51,20 @@ package enum Files {
         resolve(path).split(separator: "/").starts(with: resolve(folder).split(separator: "/"))
     }
 
+    /// The top of the git work tree that the current folder is in.
+    package static var enclosingWorkTree: String? {
+        let here = resolve(".")
+        let folders = sequence(first: here) { $0 == "/" ? nil : parent(of: $0) }
+        return folders.first { exists(join($0, ".git")) }.map { $0 == here ? "." : $0 }
+    }
+
     package static func createFolder(_ path: String) throws {
         guard !isFolder(path) else { return }
-        if parent(of: path) != path { try createFolder(parent(of: path)) }
-        if mkdir(path, 0o777) != 0, case let code = errno, !isFolder(path) {
-            throw Failure.system("create the folder", path, code: code)
+        do {
+            try FileManager.default.createDirectory(atPath: path, withIntermediateDirectories: true)
+        } catch {
+            let cause = (error as NSError).userInfo[NSUnderlyingErrorKey] as? POSIXError
+            if !isFolder(path) { throw Failure.system("create the folder", path, code: cause?.code.rawValue ?? EEXIST) }
         }
     }
 
@@ -75,9 +86,12 @@ package enum Files {
     }
 
     /// A file that someone typed, without its byte-order mark and with plain line feeds.
-    package static func text(at path: String) throws -> String {
-        guard let text = String(validating: try bytes(at: path), as: UTF8.self), !text.contains(byte: 0) else {
-            throw Failure.usage("\(path) is not UTF-8 text", remedy: "Save it with the encoding UTF-8.")
+    package static func text(at path: String) throws -> String { try text(of: bytes(at: path), named: path) }
+
+    /// The same, for a file that came from elsewhere.
+    package static func text(of bytes: [UInt8], named name: String) throws -> String {
+        guard let text = String(validating: bytes, as: UTF8.self), !text.contains(byte: 0) else {
+            throw Failure.usage("\(name) is not UTF-8 text", remedy: "Save it with the encoding UTF-8.")
         }
         return text.withPlainLines
     }

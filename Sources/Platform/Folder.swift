@@ -25,7 +25,10 @@ package final class Folder: Sendable {
         self.init(try OpenFile(path: path, flags: O_RDONLY | O_DIRECTORY))
     }
 
-    private init(_ file: OpenFile, isDraft: Bool = false) { (self.file, self.isDraft) = (file, isDraft) }
+    private init(_ file: OpenFile, isDraft: Bool = false) {
+        self.file = file
+        self.isDraft = isDraft
+    }
 
     package func lock(waiting: () -> Void) throws { try file.lock(waiting: waiting) }
 
@@ -40,6 +43,14 @@ package final class Folder: Sendable {
     }
 
     package func subfolder(_ name: String) throws -> Folder { Folder(try open(name, flags: O_RDONLY | O_DIRECTORY)) }
+
+    /// In no order.
+    package func names() -> [String] { (try? FileManager.default.contentsOfDirectory(atPath: path)) ?? [] }
+
+    package func createSubfolder(_ name: String) throws -> Folder {
+        guard mkdirat(file.descriptor, name, 0o777) == 0 else { throw failure("create", name) }
+        return Folder(try open(name, flags: O_RDONLY | O_DIRECTORY), isDraft: isDraft)
+    }
 
     /// Creates a folder that gets its name, with all its files, on `publishDraft`.
     package func draftSubfolder(_ name: String) throws -> Folder {
@@ -62,7 +73,9 @@ package final class Folder: Sendable {
         let draft = Self.draft(of: name)
         do {
             try write(try open(draft, flags: O_WRONLY | O_CREAT | O_TRUNC, shownAs: name))
-            if case .file(let size) = entry(name), entry(draft) == .file(size: size), try areSame(draft, name) {
+            if case .file(let size) = entry(name), entry(draft) == .file(size: size),
+                FileManager.default.contentsEqual(atPath: Files.join(path, draft), andPath: Files.join(path, name))
+            {
                 return try remove(draft)
             }
             try publishDraft(of: name)
@@ -84,27 +97,12 @@ package final class Folder: Sendable {
 
     /// Deletes what a killed run left half written. Call it while holding the lock.
     package func removeDrafts() throws {
-        for name in Files.names(in: path) where name.hasPrefix(Self.draftPrefix) {
-            guard entry(name) == .folder, case let draft = try subfolder(name) else {
-                try remove(name)
-                continue
-            }
-            for inner in Files.names(in: draft.path) { try draft.remove(inner) }
-            removeSubfolderIfEmpty(name)
+        for name in names() where name.hasPrefix(Self.draftPrefix) {
+            try FileManager.default.removeItem(atPath: Files.join(path, name))
         }
     }
 
     private static func draft(of name: String) -> String { draftPrefix + Digest(of: [name]).tag }
-
-    private func areSame(_ first: String, _ second: String) throws -> Bool {
-        let files = try [first, second].map { try open($0, flags: O_RDONLY) }
-        var blocks = [[UInt8]](repeating: [UInt8](repeating: 0, count: 1 << 16), count: 2)
-        while true {
-            let counts = try (0..<2).map { side in try blocks[side].withUnsafeMutableBytes(files[side].read) }
-            guard counts[0] == counts[1], memcmp(blocks[0], blocks[1], counts[0]) == 0 else { return false }
-            if counts[0] == 0 { return true }
-        }
-    }
 
     private func open(_ name: String, flags: Int32, shownAs shown: String? = nil) throws -> OpenFile {
         let descriptor = openat(file.descriptor, name, flags | O_NOFOLLOW | O_CLOEXEC, 0o666)

@@ -23,6 +23,8 @@ package final class OpenFile: Sendable {
         self.init(descriptor: descriptor, name: path)
     }
 
+    package static func reading(_ path: String) throws -> OpenFile { try OpenFile(path: path, flags: O_RDONLY) }
+
     /// For a pipe or a device that already exists.
     package static func writing(_ path: String) throws -> OpenFile { try OpenFile(path: path, flags: O_WRONLY) }
 

@@ -1,29 +1,60 @@
 import Text
 
+/// Cuts the e-mail addresses in a text to `ada@…`: whatever looks like one, and those that are known to be someone's
+/// wherever they stand.
+package final class AddressMask: Sendable {
+    package let isOff: Bool
+    private let embedded: AddressSet
+
+    package init(isOff: Bool = false, embedded: AddressSet) {
+        self.isOff = isOff
+        self.embedded = embedded
+    }
+
+    package func applied(to text: String) -> String {
+        guard !isOff else { return text }
+        let masked = text.maskingAddresses
+        let domains = embedded.occurrences(in: masked).map(\.domain)
+        guard !domains.isEmpty else { return masked }
+        let bytes = masked.bytes
+        let output = TextBuffer()
+        var copied = 0
+        for domain in domains where domain.lowerBound >= copied {
+            output.append(bytes[copied..<domain.lowerBound])
+            output.append("…")
+            copied = domain.upperBound
+        }
+        output.append(bytes[copied...])
+        return output.text
+    }
+}
+
 extension String {
     /// The text with each e-mail address cut to `ada@…`. URLs, versions and names such as `icon@2x.png` are spared.
     package var maskingAddresses: String {
         guard contains(byte: .ascii("@")) else { return self }
         let text = bytes
         let masked = TextBuffer()
-        var (copied, searched) = (0, 0)
+        var copied = 0
+        var searched = 0
         while let at = text.position(of: .ascii("@"), from: searched) {
             if let url = Links.endOfScheme(in: text[searched..<at]) {
                 searched = Links.url(in: text, at: url + 1).endIndex
                 continue
             }
             searched = at + 1
-            guard let end = AddressMask.endOfDomain(after: at, in: text) else { continue }
+            guard let end = AddressSyntax.endOfDomain(after: at, in: text) else { continue }
             masked.append(text[copied...at])
             masked.append("…")
-            (copied, searched) = (end, end)
+            copied = end
+            searched = end
         }
         masked.append(text[copied...])
         return masked.text
     }
 }
 
-private enum AddressMask {
+private enum AddressSyntax {
     /// None of these is a top-level domain.
     static let fileExtensions: Set = [
         "png", "jpg", "jpeg", "gif", "svg", "webp", "avif", "ico", "pdf", "js", "css", "json", "txt", "html", "patch",

@@ -33,19 +33,12 @@ extension Escapes {
         return byte.isOne(of: "\t\n\r") ? " " : picture(ofControl: byte)
     }
 
-    /// For a path in a URL.
-    package static let urlPath = Escapes { $0.isAlphanumeric || $0.isOne(of: "-._~/") ? nil : "%" + hex($0) }
-
     /// For a whole URL in a Markdown link.
     package static let markdownURL = Escapes { $0 <= .space || $0.isOne(of: "()<>\\|") ? "%" + hex($0) : nil }
 
     /// A visible stand-in, such as ␛, for a control character.
     static func picture(ofControl byte: UInt8) -> String? {
         byte < 32 || byte == 127 ? Unicode.Scalar(byte == 127 ? 0x2421 : 0x2400 + UInt32(byte)).map(String.init) : nil
-    }
-
-    private static func hex(_ byte: UInt8) -> String {
-        (byte < 16 ? "0" : "") + String(byte, radix: 16, uppercase: true)
     }
 }
 

@@ -1,8 +1,15 @@
 import CSQLite
 import Diagnostics
+import Text
 
 /// An open database, for one thread at a time.
 package final class Connection {
+    package enum Access {
+        case creating, existing
+        /// For a file that nothing writes to, beside which no lock file can be made.
+        case frozen
+    }
+
     private final class Function {
         unowned let connection: Connection
         let body: ([SQLValue]) throws -> SQLValue
@@ -18,11 +25,12 @@ package final class Connection {
 
     private static let idleLimit = 200
 
-    package static let usualLockPatience = Duration.seconds(120)
+    /// How long a statement waits for another connection's lock.
+    private static let lockPatienceInMilliseconds: Int32 = 120_000
+
+    private static let oldestVersion = (number: 3_034_000, text: "3.34")
 
     package let path: String
-    /// How long a statement waits for another connection's lock.
-    package var lockPatience = usualLockPatience { didSet { applyLockPatience() } }
     /// Sees each statement as it is prepared.
     package var trace: ((SQL) -> Void)?
     private(set) var handle: OpaquePointer?
@@ -31,14 +39,26 @@ package final class Connection {
     /// By their text. Each has run to its end, so it holds no lock.
     private var idle: [String: Statement] = [:]
 
-    package init(path: String, creating: Bool = true) throws {
+    package init(path: String, access: Access = .creating) throws {
         _ = Self.configured
+        guard sqlite3_libversion_number() >= Self.oldestVersion.number else {
+            throw Failure(
+                "SQLite \(String(cString: sqlite3_libversion())) is too old",
+                remedy: "Install libsqlite3 \(Self.oldestVersion.text) or later.")
+        }
         self.path = path
-        let flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (creating ? SQLITE_OPEN_CREATE : 0)
         // A relative path that starts with "file:" would be read as a URI.
-        let name = path == ":memory:" || path.hasPrefix("/") ? path : "./" + path
+        var name = path == ":memory:" || path.hasPrefix("/") ? path : "./" + path
+        var flags = SQLITE_OPEN_NOMUTEX
+        switch access {
+        case .creating: flags |= SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE
+        case .existing: flags |= SQLITE_OPEN_READWRITE
+        case .frozen:
+            flags |= SQLITE_OPEN_READONLY | SQLITE_OPEN_URI
+            name = "file:\(Escapes.urlPath.apply(to: name))?immutable=1"
+        }
         guard sqlite3_open_v2(name, &handle, flags, nil) == SQLITE_OK else { throw failure(running: "opening") }
-        applyLockPatience()
+        sqlite3_busy_timeout(handle, Self.lockPatienceInMilliseconds)
         for option in [SQLITE_DBCONFIG_DQS_DML, SQLITE_DBCONFIG_DQS_DDL, SQLITE_DBCONFIG_TRUSTED_SCHEMA] {
             csqlite_set_flag(handle, option, 0)
         }
@@ -151,8 +171,6 @@ package final class Connection {
             "\(path) is damaged, or is not a commitreport store (\(detail))",
             remedy: "Choose another --store, or move this file away; the next run then syncs from the start.")
     }
-
-    private func applyLockPatience() { sqlite3_busy_timeout(handle, Int32(lockPatience / .milliseconds(1))) }
 
     func failure(running sql: String) -> any Error {
         if let error = functionError.take() { return error }

@@ -11,7 +11,7 @@ package enum SQLValue: Hashable, Sendable {
     package var text: String? { if case .text(let text) = self { text } else { nil } }
 }
 
-package protocol SQLBindable {
+package protocol SQLBindable: SendableMetatype {
     var sqlValue: SQLValue { get }
 }
 

@@ -4,18 +4,9 @@ import Text
 
 /// Where pages live. An address depends only on what the page is about, so it never changes when others arrive.
 enum Address {
-    static let folders = ["authors", "days", "releases", "reports", "repositories", "search", "weeks"]
-    static let topFiles = [
-        "index.html", "activity.html", "files.html", "search.html", "feed.xml", "badge.svg", "icon.svg", "style.css",
-        "site.js",
-        "search.js",
-    ]
-    static let unreleased = "releases/unreleased.html"
+    private static let longestName = 40
 
-    /// Whether more commits can mean that the page is no longer needed. Such pages are planned in every build.
-    static func canVanish(_ path: String) -> Bool {
-        path.utf8.starts(with: "reports/".utf8) || path.utf8.starts(with: unreleased.utf8.dropLast("html".count))
-    }
+    static let unreleased = "releases/unreleased.html"
 
     static func index(of folder: String) -> String { folder + "/index.html" }
 
@@ -42,25 +33,16 @@ enum Address {
     }
 
     /// `days/2026-08-21.2.html` for part 2 of `days/2026-08-21.html`.
-    static func part(_ part: String, of address: String) -> String { "\(address.dropLast(5)).\(part).html" }
-
-    /// Whether a site could have a file there.
-    static func isOurs(_ path: ArraySlice<UInt8>) -> Bool {
-        guard let slash = path.firstIndex(of: .ascii("/")) else { return topFiles.contains(path.text) }
-        let name = path[(slash + 1)...]
-        return folders.contains(path[..<slash].text) && name.first?.isAlphanumeric == true
-            && name.allSatisfy { $0.isAlphanumeric || $0.isOne(of: "-.") }
-            && (name.has(".html", at: name.endIndex - 5) || name.has(".js", at: name.endIndex - 3))
-    }
+    static func part(_ part: String, of address: String) -> String { "\(address.dropLast(".html".count)).\(part).html" }
 
     /// Plain letters for people to read, and a digest that keeps apart names which differ only in case or script.
-    private static func slug(_ name: String, distinguishedBy parts: [String]) -> String {
+    static func slug(_ name: String, distinguishedBy parts: [String]) -> String {
         [readable(name), Digest(of: parts).tag].filter { !$0.isEmpty }.joined(separator: "-")
     }
 
     private static func readable(_ name: String) -> String {
         let words = name.maskingAddresses.folded(.all).bytes.split { !$0.isAlphanumeric }
-        let letters = ArraySlice(words.joined(separator: [.ascii("-")]).prefix(40))
+        let letters = ArraySlice(words.joined(separator: [.ascii("-")]).prefix(longestName))
         return letters.dropLast(letters.last == .ascii("-") ? 1 : 0).text
     }
 }

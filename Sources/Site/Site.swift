@@ -1,20 +1,22 @@
 import CommitStore
 import Diagnostics
 import Fetching
+import Platform
 import Rendering
+import SiteOutput
 import Text
 
 package struct SiteOptions: Sendable {
     /// A page of the user's own.
     package struct Report: Sendable {
         package let title: String
-        package let plan: FetchPlan
+        package let query: Query
         /// Markdown with Mustache tags; without one, the commits are listed.
         package let template: Template.Source?
 
-        package init(title: String, plan: FetchPlan, template: Template.Source?) {
+        package init(title: String, query: Query, template: Template.Source?) {
             self.title = title
-            self.plan = plan
+            self.query = query
             self.template = template
         }
     }
@@ -37,22 +39,20 @@ package struct SiteOptions: Sendable {
 
 /// The static site for one fetch.
 package struct Site: Sendable {
-    /// Called with the pages written so far, and how many there are to write.
-    package typealias Progress = @Sendable (_ done: Int, _ total: Int) -> Void
+    private let query: Query
+    private let options: SiteOptions
+    private let templates: TemplateSet
 
-    let options: SiteOptions
-    let templates: TemplateSet
-    let plan: FetchPlan
-
-    package init(plan: FetchPlan, options: SiteOptions, templates: TemplateSet) {
-        self.plan = plan
+    package init(query: Query, options: SiteOptions, templates: TemplateSet) {
+        self.query = query
         self.options = options
         self.templates = templates
     }
 
     /// What a report on these repositories is called unless it is given a title.
-    package static func title(for names: [String]) -> String {
-        names.count > 3 ? names.count.counted("repository", "repositories") : names.joined(separator: ", ")
+    package static func title(for repositories: [RepositoryRecord]) -> String {
+        let names = repositories.map(\.name)
+        return names.count > 3 ? names.count.counted("repository", "repositories") : names.joined(separator: ", ")
     }
 
     package static func checkAddresses(ofReports titles: [String]) throws {
@@ -63,22 +63,39 @@ package struct Site: Sendable {
             "two reports would both be \(clash.key)", excerpt: clash.value, remedy: "Give each a title of its own.")
     }
 
-    /// Makes the folder hold the site, rendering only the pages whose inputs have changed. `results` is called only if
-    /// the store's history cannot tell which those may be.
+    /// Makes the folder hold the site, rendering only the pages whose fingerprints have changed. `results` is not called
+    /// if nothing at all has.
     package func update(
-        _ folder: SiteFolder, from snapshot: Snapshot, results: () throws -> FetchResults, progress: @escaping Progress
+        _ folder: SiteFolder, from snapshot: Snapshot, results: () throws -> FetchResults,
+        progress: @escaping SiteFolder.Progress
     ) throws -> SiteFolder.Outcome {
-        let build = Build(self, from: snapshot)
-        var planned: (planner: Planner, formerState: Int?)?
-        let outcome = try folder.update(to: build.state, jobs: options.jobs, progress: progress) {
-            formerState, isIntact in
-            // The folder is surveyed meanwhile, so it is asked last.
-            let continued = try build.planner(continuingFrom: formerState).flatMap { try isIntact() ? $0 : nil }
-            let planner = try continued ?? build.planner(for: results())
-            planned = (planner, formerState)
-            return SiteFolder.Plan(pages: try planner.pages(), keepsUnplanned: planner.keepsUnplanned)
+        let settings = settingsDigest(in: snapshot)
+        let state = stateDigest(in: snapshot, settings: settings)
+        let folders = Set(PageKinds.all.compactMap { $0.folder })
+        return try folder.update(to: state, folders: folders, jobs: options.jobs, progress: progress) {
+            let checking = Background { try templates.checkAll() }
+            let model = try SiteModel(results(), of: query, options: options, state: state, in: snapshot)
+            try checking.value()
+            return try PageRenderer.files(of: model, templates: templates, settings: settings)
         }
-        if let (planner, formerState) = planned { try build.keepLedger(of: planner, after: formerState) }
-        return outcome
+    }
+
+    /// Of the settings that any page may show without naming them.
+    private func settingsDigest(in snapshot: Snapshot) -> Digest {
+        var digest = Digest(of: [options.program, options.title, options.baseURL ?? "", snapshot.zone.name])
+        for flag in [options.usesMarkdown, options.showsEmails, options.selection.isEmpty] { digest.add(flag) }
+        digest.add(templates.digest.value)
+        digest.add(snapshot.sharedDigest)
+        return digest
+    }
+
+    /// Of everything that the site is made from.
+    private func stateDigest(in snapshot: Snapshot, settings: Digest) -> Digest {
+        let reports = options.reports.flatMap { [$0.title, $0.template?.text ?? ""] }
+        var digest = Digest(of: [options.intro] + options.selection + reports)
+        for query in [query] + options.reports.map(\.query) { digest.add(query.digest.value) }
+        digest.add(settings.value)
+        digest.add(snapshot.digest)
+        return digest
     }
 }

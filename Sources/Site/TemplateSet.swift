@@ -1,4 +1,6 @@
+import CommitStore
 import Diagnostics
+import Fetching
 import Platform
 import Rendering
 import Templates
@@ -6,24 +8,20 @@ import Text
 
 /// The built-in templates, overridden file by file from a folder.
 package final class TemplateSet: Sendable {
-    struct Checked {
+    final class Checked: Sendable {
         let template: Template
-        let usage: Template.Usage
-        let needsCommitDetails: Bool
+        /// What must be fetched for each commit that the template shows.
+        let fields: [Field]
+        /// Whether it shows something that any commit can change, such as a person's whole-history totals.
+        let dependsOnOtherRows: Bool
 
         init(template: Template, usage: Template.Usage) {
-            (self.template, self.usage) = (template, usage)
-            needsCommitDetails =
-                !usage[CommitView.shape.name, default: []].isDisjoint(with: CommitView.detailNames)
-                || usage[PersonView.shape.name]?.contains("email") == true
+            self.template = template
+            fields = CommitEntity.usual.fields.filter { usage.requirements.contains($0.requirementOfCommit) }
+            dependsOnOtherRows = usage.requirements.contains(Requirement.otherRows)
         }
     }
 
-    private static let pages: [any PageContext.Type] = [
-        OverviewPage.self, AuthorsPage.self, AuthorPage.self, WeeksPage.self, WeekPage.self, DayPage.self,
-        ReleasesPage.self, ReleasePage.self, RepositoriesPage.self, RepositoryPage.self, ActivityPage.self,
-        FilesPage.self, SearchPage.self, ReportPage.self, Feed.self, Badge.self,
-    ]
     private static let suffix = ".mustache"
 
     let digest: Digest
@@ -53,7 +51,7 @@ package final class TemplateSet: Sendable {
         self.sources = sources
         digest = Digest(of: sources.sorted { $0.key < $1.key }.flatMap { [$0.key, $0.value.text] })
         guard let folder else { return }
-        for page in Self.pages {
+        for page in PageKinds.all {
             added.subtract(try template(named: page.templateName).template.partialNames.map { $0 + Self.suffix })
         }
         if let unused = added.min() {
@@ -68,11 +66,12 @@ package final class TemplateSet: Sendable {
 
     /// Each kind of value that templates can meet, with its variables.
     package static var shapes: [Shape] {
-        var (found, pending): ([Shape], _) = ([], [FrameView.shape, ReportDocument.shape] + pages.map { $0.shape })
+        var found: [Shape] = []
+        var pending = [FrameView.shape, ReportDocument.shape] + PageKinds.all.map { $0.shape }
         while let shape = pending.popLast() {
             guard !found.contains(where: { $0 === shape }) else { continue }
             found.append(shape)
-            pending += shape.fields.values.compactMap { $0() }
+            pending += shape.fields.values.compactMap { $0.shape() }
         }
         return found
     }
@@ -81,21 +80,13 @@ package final class TemplateSet: Sendable {
         sources.filter { !$0.key.hasSuffix(Self.suffix) }.map { ($0.key, $0.value.text) }.sorted { $0.0 < $1.0 }
     }
 
-    /// Such totals can change on any page with any commit. Only templates from a folder are checked by now, and the
-    /// built-in ones show none.
-    var showsWholeHistoryTotals: Bool {
-        checked.update {
-            $0.values.contains {
-                !$0.usage[PersonView.shape.name, default: []].isDisjoint(with: PersonView.wholeHistoryNames)
-            }
-        }
-    }
+    func checkAll() throws { for kind in PageKinds.all { _ = try template(named: kind.templateName) } }
 
     func template(named name: String) throws -> Checked {
         try checked.update { checked in
             if let known = checked[name] { return known }
             let template = try Template(sources[name + Self.suffix] ?? (name, "")) { sources[$0 + Self.suffix] }
-            let shapes = [FrameView.shape] + Self.pages.filter { $0.templateName == name }.map { $0.shape }
+            let shapes = [FrameView.shape] + PageKinds.all.filter { $0.templateName == name }.map { $0.shape }
             let partials = sources.keys.filter { $0.hasSuffix(Self.suffix) }.map {
                 String($0.dropLast(Self.suffix.count))
             }
@@ -109,7 +100,7 @@ package final class TemplateSet: Sendable {
     static func checked(report source: Template.Source) throws -> Checked {
         let template = try Template(source)
         let usage = try template.check(against: [FrameView.shape, ReportDocument.shape])
-        if let name = usage.values.joined().sorted().first(where: { $0.hasSuffix("HTML") }) {
+        if let name = usage.names.sorted().first(where: { $0.hasSuffix("HTML") }) {
             throw Failure.usage(
                 "\(source.name): '\(name)' is HTML, and a report's template is Markdown",
                 remedy: "Use subject, body or message.")

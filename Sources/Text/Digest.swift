@@ -35,12 +35,8 @@ package struct Digest: Hashable, Sendable {
 
     /// Ten lower-case letters and digits, for file names.
     package var tag: String {
-        String(unsafeUninitializedCapacity: 10) { digits in
-            var rest = UInt64(truncatingIfNeeded: value)
-            for index in (0..<10).reversed() {
-                (digits[index], rest) = (UInt8(rest % 36) + (rest % 36 < 10 ? 48 : 87), rest / 36)
-            }
-            return 10
-        }
+        let length = 10
+        let digits = String(UInt64(truncatingIfNeeded: value), radix: 36)
+        return String((String(repeating: "0", count: length) + digits).suffix(length))
     }
 }

@@ -18,3 +18,13 @@ package struct Escapes: Sendable {
 
     func replacement(for byte: UInt8) -> String { replacements[Int(byte)] }
 }
+
+extension Escapes {
+    /// For a path in a URL.
+    package static let urlPath = Escapes { $0.isAlphanumeric || $0.isOne(of: "-._~/") ? nil : "%" + hex($0) }
+
+    /// Two hexadecimal digits in upper case.
+    package static func hex(_ byte: UInt8) -> String {
+        (byte < 16 ? "0" : "") + String(byte, radix: 16, uppercase: true)
+    }
+}

@@ -1,53 +1,72 @@
 /// A pattern for a whole text, in which `*` is any run, `?` is one character and `\` escapes the next.
-package struct Wildcard: Sendable {
-    private enum Piece: Equatable {
+package struct Wildcard: Hashable, Sendable {
+    private enum Piece: Hashable {
         case run, one
         case literal(Unicode.Scalar)
+        case set([ClosedRange<Unicode.Scalar>], isNegated: Bool)
+
+        func takes(_ scalar: Unicode.Scalar) -> Bool {
+            switch self {
+            case .run, .one: true
+            case .literal(let own): own == scalar
+            case .set(let ranges, let isNegated): ranges.contains { $0.contains(scalar) } != isNegated
+            }
+        }
     }
 
     private var pieces: [Piece] = []
 
-    package init(_ pattern: String) {
-        var scalars = pattern.unicodeScalars.makeIterator()
-        while let scalar = scalars.next() {
+    /// With `allowsSets`, `[0-9a]` is one of those characters, and `[!0-9]` any other.
+    package init(_ pattern: String, allowsSets: Bool = false) {
+        var rest = ArraySlice(pattern.unicodeScalars)
+        while let scalar = rest.popFirst() {
             switch scalar {
             case "*": pieces.append(.run)
             case "?": pieces.append(.one)
-            case "\\": pieces.append(.literal(scalars.next() ?? scalar))
+            case "\\": pieces.append(.literal(rest.popFirst() ?? scalar))
+            case "[" where allowsSets: pieces.append(Self.takeSet(from: &rest) ?? .literal(scalar))
             default: pieces.append(.literal(scalar))
             }
         }
     }
 
-    /// The patterns that a typed path stands for, as in git: itself, and everything inside it.
-    package static func patterns(forPath glob: String) -> [String] {
-        var path = Substring(glob)
-        while path.hasPrefix("./") || path.hasPrefix("/") { path = path.drop { $0 == "." }.dropFirst() }
-        while path.hasSuffix("/") { path = path.dropLast() }
-        if path.isEmpty || path == "." { return ["*"] }
-        // "**/" also stands for no folder at all.
-        let forms = Set([String(path), String(path.replacing("**/", with: ""))]).sorted()
-        return forms.flatMap { $0.hasSuffix("*") ? [$0] : [$0, $0 + "/*"] }
-    }
-
     package func matches(_ text: String) -> Bool {
         let scalars = text.unicodeScalars
-        var (piece, position) = (0, scalars.startIndex)
+        var piece = 0
+        var position = scalars.startIndex
+        // Where to go on if the last run must take one more character.
         var retry: (piece: Int, position: String.Index)?
         while position < scalars.endIndex {
-            if piece < pieces.count, pieces[piece] == .run {
+            if piece < pieces.count, case .run = pieces[piece] {
                 piece += 1
                 if piece == pieces.count { return true }
                 retry = (piece, position)
-            } else if piece < pieces.count, pieces[piece] == .one || pieces[piece] == .literal(scalars[position]) {
-                (piece, position) = (piece + 1, scalars.index(after: position))
+            } else if piece < pieces.count, pieces[piece].takes(scalars[position]) {
+                piece += 1
+                position = scalars.index(after: position)
             } else if let last = retry {
-                (piece, position) = (last.piece, scalars.index(after: last.position))
+                piece = last.piece
+                position = scalars.index(after: last.position)
                 retry = (piece, position)
             } else {
                 return false
             }
         }
         return pieces[piece...].allSatisfy { $0 == .run }
+    }
+
+    private static func takeSet(from rest: inout ArraySlice<Unicode.Scalar>) -> Piece? {
+        let isNegated = rest.first == "!" || rest.first == "^"
+        var members = rest.dropFirst(isNegated ? 1 : 0)
+        guard let close = members.dropFirst().firstIndex(of: "]") else { return nil }
+        rest = rest[(close + 1)...]
+        members = members[..<close]
+        var ranges: [ClosedRange<Unicode.Scalar>] = []
+        while let low = members.popFirst() {
+            let high = members.first == "-" ? members.dropFirst().first : nil
+            if high != nil { members = members.dropFirst(2) }
+            ranges.append(low...max(low, high ?? low))
+        }
+        return .set(ranges, isNegated: isNegated)
     }
 }

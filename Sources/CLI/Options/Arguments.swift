@@ -1,6 +1,7 @@
 import Commits
 import Diagnostics
 import Platform
+import Reporting
 import Text
 
 /// The command line, sorted into a command, its operands and its options.
@@ -20,7 +21,8 @@ struct Arguments {
         var rest = typed[...]
         while let word = rest.popFirst() {
             if word == "--" {
-                (operands, rest) = (operands + rest, [])
+                operands += rest
+                break
             } else if word.utf8.first == .ascii("-"), word != "-" {
                 try readOption(word, from: &rest)
             } else {
@@ -39,21 +41,12 @@ struct Arguments {
         }
     }
 
-    /// Git users type ranges, which no operand or option takes.
-    static func refuseRange(_ text: String) throws {
-        let ends = text.split(separator: "..")
-        guard ends.count == 2, ends.allSatisfy({ !$0.hasPrefix("/") && !$0.hasSuffix("/") }), !Files.exists(text) else {
-            return
-        }
-        throw Failure.usage(
-            "'\(text)' is a range", remedy: "For a report on it, write --since \(ends[0]) --until \(ends[1]).")
-    }
-
     private mutating func readOperand(_ word: String) throws {
-        if !Source.isAddress(word) { try Self.refuseRange(word) }
+        if !OpenSource.isAddress(word) { try Period.refuseRange(word) }
         guard !isCommandNamed, operands.isEmpty else { return operands.append(word) }
         if let named = Command(rawValue: word) {
-            (command, isCommandNamed) = (named, true)
+            command = named
+            isCommandNamed = true
         } else if word == "help" {
             values[.help] = ["true"]
         } else if Files.exists(word) || word.contains(where: "/:.".contains) {

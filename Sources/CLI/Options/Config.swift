@@ -1,5 +1,6 @@
 import Diagnostics
 import Platform
+import Reporting
 import Text
 
 /// `commitreport.json`. It may come with someone else's clone, so it is trusted no further than its own folder.
@@ -7,6 +8,12 @@ struct Config {
     struct Report {
         let title: String
         let template: String?
+        let values: OptionValues
+    }
+
+    struct Source {
+        let typed: String
+        /// Its own `web-url` and `forge`.
         let values: OptionValues
     }
 
@@ -37,16 +44,10 @@ struct Config {
 
     static let defaultPath = "commitreport.json"
 
-    static var enclosingWorkTree: String? {
-        let here = Files.resolve(".")
-        let folders = sequence(first: here) { $0 == "/" ? nil : Files.parent(of: $0) }
-        return folders.first { Files.exists(Files.join($0, ".git")) }.map { $0 == here ? "." : $0 }
-    }
-
     /// Nil if there is no config.
     let path: String?
     private(set) var values = OptionValues()
-    private(set) var sources: [String] = []
+    private(set) var sources: [Source] = []
     private(set) var intro: String?
     private(set) var reports: [Report] = []
 
@@ -55,7 +56,7 @@ struct Config {
     init(at named: String?) throws {
         path =
             named
-            ?? [".", Self.enclosingWorkTree ?? "."].map { Files.join($0, Self.defaultPath) }.first(where: Files.exists)
+            ?? [".", Files.enclosingWorkTree ?? "."].map { Files.join($0, Self.defaultPath) }.first(where: Files.exists)
         guard let path else { return }
         let remedy = "Write a JSON object such as { \"title\": \"My project\" }."
         let entries = try Files.decode([String: Value].self, at: path, ifEmpty: "{}", remedy: remedy)
@@ -64,14 +65,22 @@ struct Config {
 
     private mutating func read(_ all: [String: Value]) throws {
         var entries = all
-        sources = try texts(entries.removeValue(forKey: "sources"), for: "sources", many: true).map {
-            Source.isAddress($0) ? $0 : Files.join(folder, $0)
-        }
+        sources = try (entries.removeValue(forKey: "sources")?.members ?? []).map(source)
         intro = try texts(entries.removeValue(forKey: "intro"), for: "intro").map(confined).first
         reports = try (entries.removeValue(forKey: "reports")?.members ?? []).enumerated().map { index, value in
             try locatingFailures(in: "report \(index + 1)") { try report(value) }
         }
         values = try options(entries, among: Option.all, others: ["sources", "intro", "reports"])
+    }
+
+    private func source(_ value: Value) throws -> Source {
+        var entries = if case .object(let entries) = value { entries } else { ["source": value] }
+        guard let typed = try texts(entries.removeValue(forKey: "source"), for: "sources").first else {
+            throw Failure.usage("a source has no 'source'", remedy: "Write it as { source: \".\", forge: \"gitlab\" }.")
+        }
+        return Source(
+            typed: OpenSource.isAddress(typed) ? typed : Files.join(folder, typed),
+            values: try options(entries, among: [.webURL, .forge], others: ["source"]))
     }
 
     private func report(_ value: Value) throws -> Report {

@@ -1,3 +1,5 @@
+import CommitStore
+import Commits
 import Exports
 
 /// The one table of options. The parser, the config, the help, the man page and the completions all read it.
@@ -61,7 +63,8 @@ package struct Option: Sendable {
 
     static let since = Option(
         "since", "WHEN", for: reporting.union([.sync]), traits: filter,
-        "From a date, a time ago such as 7d, after a tag or commit, after a history token, or last for what is new.")
+        "From a date, a time ago such as 7d, after a tag or commit, after a history token, or last (or last:NAME) for what is new."
+    )
     static let until = Option(
         "until", "WHEN", for: reporting, traits: filter, "Up to the end of a date, or up to a tag or commit.")
     static let timezone = Option(
@@ -72,17 +75,27 @@ package struct Option: Sendable {
         "Only commits for which this holds. If repeated, all must.")
     static let author = Option(
         "author", "NAME", for: reporting.union([.hide, .unhide]), traits: filters,
-        "Only authors with this in their name, or with an @, in their address. For hide and unhide, a whole name.")
+        "Only authors with this in their name, or with an @, in their address. For hide and unhide, a whole name or address."
+    )
     static let grep = Option(
         "grep", "TEXT", for: reporting, traits: filters, "Only commits with this in their message, in any letter case.")
     static let path = Option(
-        "path", "GLOB", for: reporting, traits: filters, "Only commits that change this file, folder or pattern.")
+        "path", "GLOB", for: reporting, traits: filters,
+        "Only this file, folder or pattern: the commits that change it, and their lines there.")
+    static let follow = Option("follow", for: reporting, traits: filter, "With --path, the files' earlier names too.")
+    static let firstParent = Option(
+        "first-parent", for: reporting, traits: filter,
+        "Only the branch's own line of commits, without those that merges brought in.")
+    static let date = Option(
+        "date", "KIND", for: reporting, choices: Perspective.DateKind.allCases.map(\.rawValue),
+        "What dates and periods go by: committed, landed (on the branch) or authored. Default: committed.")
     static let noMerges = Option("no-merges", for: reporting, traits: filter, "Leave out merges.")
     static let noBots = Option("no-bots", for: reporting, traits: filter, "Leave out commits by bots.")
     static let groupBy = Option(
         "group-by", "KEYS", for: reporting, traits: [.fetch, .repeatable],
-        choices: ["author", "repository", "release", "day", "week", "month", "year", "none"],
-        "author, repository, release, day, week, month, year, a key path, or none; add :asc or :desc. Default: author.")
+        choices: ["author", "repository", "release", "day", "week", "month", "quarter", "year", "none"],
+        "author, repository, release, day, week, month, quarter, year, a key path, or none; add :asc or :desc. Default: author."
+    )
     static let sort = Option(
         "sort", "KEYS", for: reporting, traits: [.fetch, .repeatable],
         "The order within sections: key paths with :asc or :desc. Default: date:desc.")
@@ -102,6 +115,11 @@ package struct Option: Sendable {
         "mailmap", "FILE", for: syncing, traits: [.path], "Mailmap lines to apply on top of each repository's own.")
     static let allowShallow = Option(
         "allow-shallow", for: syncing, "Accept a shallow clone, and say where its history begins.")
+    static let webURL = Option(
+        "web-url", "URL", for: syncing, "The repository's page on the web, for links. Default: what its remote says.")
+    static let forge = Option(
+        "forge", "KIND", for: syncing, choices: Forge.Kind.allCases.map(\.rawValue) + [LinkChoice.noForge],
+        "The form of its links: github, gitlab, gitea, bitbucket, bitbucket-server, azure, sourcehut or none.")
     static let noSync = Option("no-sync", for: reporting.union([.mailmap]), "Report on what the store already holds.")
     static let store = Option(
         "store", "PATH", for: storing, traits: [.path],
@@ -144,7 +162,7 @@ package struct Option: Sendable {
         "config", "FILE", for: storing, traits: [.commandLineOnly, .path],
         "The config. Default: commitreport.json, if there is one.")
     static let quiet = Option("quiet", for: every, "Print only warnings and errors.")
-    static let verbose = Option("verbose", for: storing, "Time each stage.")
+    static let verbose = Option("verbose", for: storing, "Time each stage, and say why anything is derived again.")
     static let debugSQL = Option("debug-sql", for: storing, "Print the SQL, with its bound values.")
     static let help = Option("help", for: every, traits: [.commandLineOnly], "Show help.")
     static let version = Option("version", for: every, traits: [.commandLineOnly], "Show the version.")
@@ -153,9 +171,15 @@ package struct Option: Sendable {
         ("Output", [format, output, rows, columns, delimiter]),
         (
             "Selecting and ordering",
-            [since, until, timezone, predicate, author, grep, path, noMerges, noBots, groupBy, sort, limit]
+            [
+                since, until, date, timezone, predicate, author, grep, path, follow, noMerges, noBots, firstParent,
+                groupBy, sort, limit,
+            ]
         ),
-        ("Sources and store", [branch, allBranches, tags, excludePath, mailmap, allowShallow, noSync, store]),
+        (
+            "Sources and store",
+            [branch, allBranches, tags, excludePath, mailmap, webURL, forge, allowShallow, noSync, store]
+        ),
         ("Site", [title, baseURL, templates, plainMessages, showEmails, watch]),
         ("GitHub", [apiURL, details, maxWait]),
         ("Nightly job", [ci, sourceURL, revision]),

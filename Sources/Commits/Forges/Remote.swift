@@ -5,7 +5,7 @@ package struct Remote: Equatable, Sendable {
     package let host: String
     /// `owner/name`, without `.git`.
     package let path: String
-    private let webOrigin: String
+    let webOrigin: String
 
     /// Reads `https://…`, `ssh://…` and `git@host:path`. Nil for a local path or a `file://` URL.
     package init?(_ address: String) {
@@ -34,31 +34,16 @@ package struct Remote: Equatable, Sendable {
     /// The same for every way of addressing one repository.
     package var key: String { "\(host)/\(path)".lowercased() }
 
-    package var forge: Forge? {
-        let labels = host.split { $0 == "." || $0 == "-" }
-        let kind: Forge.Kind? =
-            if labels.contains("gitlab") || Self.gitLabHosts.contains(host) {
-                .gitlab
-            } else if host == "bitbucket.org" {
-                .bitbucket
-            } else if host == "git.sr.ht" {
-                .sourcehut
-            } else if host.contains(".") && path.split(separator: "/").count == 2 && !labels.contains("googlesource") {
-                // GitHub Enterprise, Gitea and Forgejo can have any host name, and share one form of link.
-                .github
-            } else {
-                nil
-            }
-        return kind.map { Forge(kind: $0, url: "\(webOrigin)/\(path)") }
-    }
-
     /// A URL without its user, password, query and fragment, any of which may hold a token.
     package static func withoutCredentials(_ address: String) -> String {
         guard let separator = address.firstRange(of: "://") else { return address }
         var rest = address[separator.upperBound...]
-        // A password may hold an unescaped slash, so after a colon the credentials may reach past the first one.
+        // A user or a password may hold an unescaped slash, so they may reach past the first one. Only after what is plainly
+        // a host, or a local path, is a later @ part of the path.
         let authority = rest.prefix { $0 != "/" }
-        let reach = authority.contains(":") ? rest : authority
+        let hasPassword = rest.prefix { $0 != "@" && $0 != "?" }.contains(":")
+        let isHost = authority.isEmpty || authority.contains(".") || authority.contains("@")
+        let reach = authority.contains(":") || (hasPassword && !authority.isEmpty) || !isHost ? rest : authority
         if let at = reach.indices.last(where: { rest[$0] == "@" && !rest[..<$0].hasSuffix("/") }) {
             rest = rest[rest.index(after: at)...]
         }
@@ -68,49 +53,4 @@ package struct Remote: Equatable, Sendable {
     private static let webHosts = [
         "ssh.github.com": "github.com", "altssh.gitlab.com": "gitlab.com", "altssh.bitbucket.org": "bitbucket.org",
     ]
-    private static let gitLabHosts: Set = ["salsa.debian.org", "invent.kde.org", "framagit.org", "code.videolan.org"]
-}
-
-/// A repository's pages on the web.
-package struct Forge: Equatable, Sendable {
-    package enum Kind: String, Sendable {
-        case github, gitlab, bitbucket, sourcehut
-    }
-
-    package let kind: Kind
-    package let url: String
-
-    package init(kind: Kind, url: String) {
-        self.kind = kind
-        self.url = url
-    }
-
-    /// Followed by a hash, the address of a commit.
-    package var commitPrefix: String {
-        switch kind {
-        case .github, .sourcehut: url + "/commit/"
-        case .gitlab: url + "/-/commit/"
-        case .bitbucket: url + "/commits/"
-        }
-    }
-
-    /// Followed by a number, what `#123` means.
-    package var issuePrefix: String {
-        switch kind {
-        case .github: url + "/issues/"
-        case .gitlab: url + "/-/issues/"
-        case .bitbucket: url + "/pull-requests/"
-        case .sourcehut: url.replacing("//git.", with: "//todo.") + "/"
-        }
-    }
-
-    /// Followed by a percent-encoded name, the address of a tag.
-    package var tagPrefix: String {
-        switch kind {
-        case .github: url + "/releases/tag/"
-        case .gitlab: url + "/-/tags/"
-        case .bitbucket: url + "/src/"
-        case .sourcehut: url + "/refs/"
-        }
-    }
 }

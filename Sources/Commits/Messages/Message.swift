@@ -52,7 +52,7 @@ package struct Message {
         return (rest[..<paragraph.startIndex].trimmedAtEnd.text, trailers)
     }
 
-    package var coauthors: [Identity] {
+    package var credits: [Credit] {
         lastParagraph.lines.compactMap { line in
             guard line.has("co-authored-by", at: line.startIndex), let trailer = Self.trailer(in: line),
                 trailer.key.utf8.count == "co-authored-by".utf8.count
@@ -60,19 +60,39 @@ package struct Message {
             let value = trailer.value.bytes
             let name = value.prefix { $0 != .ascii("<") }
             let email = value[name.endIndex...].dropFirst().prefix { $0 != .ascii(">") }
-            return Identity(name: name.trimmed.text, email: email.trimmed.text)
+            return Credit(
+                role: Credit.coauthorRole, identity: Identity(name: name.trimmed.text, email: email.trimmed.text))
         }
     }
 
-    /// The message without each `Something-by: Name <address>` line whose name, in one letter case, is among `names`.
-    package func text(withoutCreditsTo names: Set<String>) -> String {
-        let kept = bytes.lines.filter { line in
-            guard line.startIndex >= rest.startIndex, let trailer = Self.trailer(in: line.trimmed),
-                trailer.key.contains("-")
-            else { return true }
-            return !names.contains(trailer.value.bytes.prefix { $0 != .ascii("<") }.trimmed.text.folded(.letterCase))
+    /// Other forms in which the subject may be quoted.
+    package var titles: [String] { [] }
+
+    /// The hash, or its start, in `This reverts commit …`.
+    package var revertedHash: String? {
+        let phrase: StaticString = "this reverts commit"
+        guard let line = rest.lines.first(where: { $0.has(phrase, at: $0.startIndex) }) else { return nil }
+        let start = rest.skipping(from: line.startIndex + phrase.utf8CodeUnitCount, while: \.isWhitespace)
+        let digits = rest[start...].prefix(while: \.isHexDigit)
+        return digits.count >= Self.shortestMention ? digits.text.lowercased() : nil
+    }
+
+    /// The words with an `@` or a `%40`, apart by spaces, without the usual `<name@example.org>`.
+    package var wordsThatMayHoldAddresses: String? {
+        var words: [String] = []
+        for mark in [UInt8.ascii("@"), .ascii("%")] {
+            var searched = bytes.startIndex
+            while let found = bytes.position(of: mark, from: searched) {
+                let start = bytes[searched..<found].lastIndex(where: \.isWhitespace).map { $0 + 1 } ?? searched
+                searched = bytes.skipping(from: found) { !$0.isWhitespace }
+                let word = bytes[start..<searched]
+                let isUsual =
+                    word.first == .ascii("<") && !word.contains(.ascii("/")) && word[found...].contains(.ascii("."))
+                let isAt = mark == .ascii("@") ? found > start : word.text.contains(bytesOf: "%40")
+                if isAt, !isUsual { words.append(word.text) }
+            }
         }
-        return ArraySlice(kept.joined(separator: [.newline])).text
+        return words.isEmpty ? nil : words.joined(separator: " ")
     }
 
     /// The Conventional Commits type: `fix` in `fix(parser)!: …`.
@@ -137,7 +157,7 @@ package struct Message {
         return rest[start...]
     }
 
-    private static func trailer(in line: ArraySlice<UInt8>) -> Trailer? {
+    static func trailer(in line: ArraySlice<UInt8>) -> Trailer? {
         let key = line.prefix { $0.isAlphanumeric || $0 == .ascii("-") }
         let rest = line[key.endIndex...]
         guard key.first?.isLetter == true, rest.count > 1 else { return nil }

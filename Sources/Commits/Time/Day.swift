@@ -54,6 +54,9 @@ package struct Day: Hashable, Comparable, Strideable, Sendable, CustomStringConv
     /// `2026-08`
     package var month: String { "\(year)-\(Self.twoDigits(parts.month))" }
 
+    /// `2026-Q3`
+    package var quarter: String { "\(year)-Q\((parts.month + 2) / 3)" }
+
     /// `2026-W34`
     package var week: String { "\(isoWeek.year)-W\(Self.twoDigits(isoWeek.number))" }
 

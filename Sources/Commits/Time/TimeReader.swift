@@ -6,7 +6,7 @@ package struct TimeReader: Sendable {
     package static let examples = "2026-08-01, 2026-08, '1 Aug 2026', 2026-08-01T09:30+02:00, 12h, 7d or yesterday"
 
     package let zone: Zone
-    private let now: Int
+    package let now: Int
 
     package init(zone: Zone, now: Int) {
         self.zone = zone
@@ -22,8 +22,29 @@ package struct TimeReader: Sendable {
         case "now": return now..<now + 1
         case "today": return span(from: zone.day(of: now), days: 1)
         case "yesterday": return span(from: zone.day(of: now).advanced(by: -1), days: 1)
-        default: return try relativeTime(text).map { $0..<$0 + 1 } ?? absoluteSpan(text)
+        default: return try calendarSpan(text) ?? relativeTime(text).map { $0..<$0 + 1 } ?? absoluteSpan(text)
         }
+    }
+
+    /// Whether what `typed` names moves with the clock, as `7d` and `last week` do.
+    package func isRelative(_ typed: String) -> Bool {
+        let twoYearsAgo = TimeReader(zone: zone, now: now - 2 * 366 * 86400)
+        return (try? span(of: typed)) != (try? twoYearsAgo.span(of: typed))
+    }
+
+    /// `monday` for the latest one, or `this` or `last` with a week, month, quarter or year.
+    private func calendarSpan(_ text: String) -> Range<Int>? {
+        let today = zone.day(of: now)
+        if let weekday = Day.weekdayNames.firstIndex(where: { $0.lowercased() == text }) {
+            return span(from: today.advanced(by: -((today.weekday - weekday + 7) % 7)), days: 1)
+        }
+        let words = text.split { " -_.".contains($0) }
+        guard words.count == 2, ["this", "last"].contains(words[0]),
+            let unit = CalendarPeriod.Unit(rawValue: String(words[1]))
+        else { return nil }
+        let current = CalendarPeriod(unit, containing: today)
+        let days = (words[0] == "this" ? current : current.previous).days
+        return span(from: days.lowerBound, days: days.count)
     }
 
     private func span(from day: Day, days: Int) -> Range<Int> {

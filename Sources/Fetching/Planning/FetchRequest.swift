@@ -1,5 +1,4 @@
 import Diagnostics
-import SQLite
 import Text
 
 /// A key path or a named grouping, with a direction unless its usual one is meant.
@@ -36,6 +35,8 @@ package struct FetchRequest: Sendable {
     package var sectionsFollowRows = false
     /// Takes the first sections, whole.
     package var sectionLimit: Int?
+    /// The key paths beginning with `section.` that will be read. No other total is added up.
+    package var sectionKeyPaths: [String] = []
 
     package init(
         matching predicate: FetchPredicate = .all([]), sortedBy sort: [SortKey] = [], groupedBy groupBy: [SortKey] = [],
@@ -45,54 +46,5 @@ package struct FetchRequest: Sendable {
         self.sort = sort
         self.groupBy = groupBy
         self.limit = limit
-    }
-}
-
-/// The rows that share their grouping keys.
-package struct Section: Sendable {
-    package internal(set) var name = ""
-    /// True for the one section of an ungrouped fetch.
-    package internal(set) var isWhole = false
-    package internal(set) var ids: [Int] = []
-    /// The sum of each of the entity's totals; nil if any row's is unknown.
-    package internal(set) var totals: [Int?]
-
-    package var count: Int { ids.count }
-}
-
-/// Holds only ids; a `Projection` fetches their rows in batches.
-package struct FetchResults: Sendable {
-    package let sections: [Section]
-    /// In sort order, across sections.
-    package let ids: [Int]
-}
-
-/// What can be known of a section as a whole.
-package struct SectionAttribute: Sendable {
-    package let keyPath: String
-    package let kind: Attribute.Kind
-    package let value: @Sendable (Section) -> SQLValue
-}
-
-extension Entity {
-    package var sectionAttributes: [SectionAttribute] {
-        [
-            SectionAttribute(keyPath: "section.name", kind: .text) { .text($0.name) },
-            SectionAttribute(keyPath: "section.count", kind: .number) { .integer($0.count) },
-        ]
-            + totals.enumerated().map { index, total in
-                SectionAttribute(keyPath: "section.\(total.keyPath)", kind: .number) { $0.totals[index].sqlValue }
-            }
-    }
-
-    /// Nil unless the key path begins with `section.`.
-    package func sectionAttribute(at keyPath: String) throws -> SectionAttribute? {
-        guard keyPath.lowercased().hasPrefix("section.") else { return nil }
-        if let found = sectionAttributes.first(where: { $0.keyPath.lowercased() == keyPath.lowercased() }) {
-            return found
-        }
-        throw Failure.usage(
-            "a section has no attribute '\(keyPath)'",
-            remedy: Suggestion.question(for: keyPath, among: sectionAttributes.map(\.keyPath)))
     }
 }

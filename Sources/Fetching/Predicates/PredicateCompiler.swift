@@ -8,8 +8,6 @@ struct PredicateCompiler {
     private let span: (String) throws -> Range<Int>
     /// The attributes that the compiled predicates test and that a source may not have supplied.
     private(set) var possiblyUnknown: [(keyPath: String, unknownWhen: SQL)] = []
-    /// Whether they test one that dependsOnOtherRows.
-    private(set) var dependsOnOtherRows = false
 
     /// `span` gives the seconds that a typed date names.
     init(entity: Entity, span: @escaping (String) throws -> Range<Int>) {
@@ -56,14 +54,13 @@ struct PredicateCompiler {
             throw comparison.left.place.failure(
                 "\(entity.name) has one value of '\(attribute.keyPath)'", remedy: "Leave out \(quantifier.rawValue).")
         case (let quantifier?, let relationship?):
-            let members: SQL = "SELECT 1 \(relationship.members(of: entity.id)) AND \(test) = \(quantifier != .all)"
+            let members: SQL = "SELECT 1 \(relationship.members) AND \(test) = \(quantifier != .all)"
             return "EXISTS (\(members)) = \(quantifier == .any)"
         }
     }
 
     private mutating func attribute(for operand: Operand, testedAgainst other: Operand) throws -> (Attribute, ToMany?) {
         let (attribute, relationship) = try operand.place.marking { try entity.attribute(at: operand.keyPath ?? "") }
-        dependsOnOtherRows = dependsOnOtherRows || attribute.dependsOnOtherRows
         // Asking whether something is unknown needs no knowledge of it.
         if other.value != .null || relationship != nil, let unknown = attribute.unknownWhen ?? relationship?.unknownWhen
         {
@@ -79,7 +76,8 @@ struct PredicateCompiler {
                 "'\(attribute.keyPath)' is a \(attribute.kind.rawValue), and this compares text",
                 remedy: "Use ==, !=, <, >, IN or BETWEEN, with no [c] or [d].")
         }
-        let (right, folding) = (comparison.right, comparison.folding)
+        let right = comparison.right
+        let folding = comparison.folding
         switch (comparison.test, right.value) {
         case (.between, .list(let bounds)) where bounds.count == 2:
             let low = try compare(attribute, .greaterOrEqual, bounds[0], folding)
@@ -115,7 +113,8 @@ struct PredicateCompiler {
         }
         // Lowering a regular expression would turn \D into \d, so its engine ignores the case.
         let applied = test == .matches ? folding.subtracting(.letterCase) : folding
-        let (left, value) = (folded(attribute, applied), try value(of: right, for: attribute, applied))
+        let left = folded(attribute, applied)
+        let value = try value(of: right, for: attribute, applied)
         let sql: SQL
         switch test {
         case .equal: return "(\(left) IS \(value))"
@@ -128,8 +127,8 @@ struct PredicateCompiler {
             sql = "matches(\(left), \(value), \(folding.contains(.letterCase)))"
         default: sql = "\(left) \(SQL(stringLiteral: test.rawValue)) \(value)"
         }
-        guard let (reference, ids) = attribute.shared, right.keyPath == nil else { return "coalesce(\(sql), 0)" }
-        return "coalesce(\(reference) IN (\(ids) WHERE \(sql)), 0)"
+        guard let shared = attribute.shared, right.keyPath == nil else { return "coalesce(\(sql), 0)" }
+        return "coalesce(\(shared.reference) IN (\(shared.ids) WHERE \(sql)), 0)"
     }
 
     /// A typed date is a span: a day is equal to each of its seconds, and "after" it means after its end.

@@ -1,8 +1,12 @@
 import Diagnostics
 
 extension Template {
-    /// The variables that a template reads, by the name of the shape that has them.
-    package typealias Usage = [String: Set<String>]
+    package struct Usage: Sendable {
+        /// Of the variables that a template reads.
+        package fileprivate(set) var names: Set<String> = []
+        /// What those variables need.
+        package fileprivate(set) var requirements: Set<String> = []
+    }
 
     /// Refuses any name or partial that does not exist, even in a section that no page enters today.
     /// `shapes` describes the stack that `render` will be given.
@@ -19,7 +23,7 @@ private struct NameCheck {
 
     let template: Template
     let knownPartials: [String]
-    var usage: Template.Usage = [:]
+    var usage = Template.Usage()
     var tagCount = 0
 
     mutating func check(
@@ -61,17 +65,19 @@ private struct NameCheck {
     }
 
     private mutating func resolve(_ tag: TemplateNode.Tag, in file: Template.File, stack: [Shape]) throws -> Shape? {
-        var (candidates, found) = (stack, Shape?.none)
+        var candidates = stack
+        var found: Shape?
         for name in tag.names {
-            guard let owner = candidates.last(where: { $0.fields[name] != nil }) else {
+            guard let field = candidates.compactMap({ $0.fields[name] }).last else {
                 let question = Suggestion.question(for: name, among: candidates.flatMap(\.fields.keys))
                 throw Failure.usage(
                     "there is no variable '\(tag.text)' here",
                     remedy: question.isEmpty ? "Remove '.\(name)'." : question
                 ).located(in: "\(file.name):\(tag.line)")
             }
-            usage[owner.name, default: []].insert(name)
-            found = owner.fields[name]?()
+            usage.names.insert(name)
+            usage.requirements.formUnion(field.requirements)
+            found = field.shape()
             candidates = found.map { [$0] } ?? []
         }
         return found

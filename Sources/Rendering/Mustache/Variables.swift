@@ -1,10 +1,15 @@
 /// The names that a kind of value offers.
 @usableFromInline package final class Shape: Sendable {
-    package let name: String
-    /// Nil for text and flags. The shapes are found on demand, since they may refer to each other.
-    package let fields: [String: @Sendable () -> Shape?]
+    package struct Field: Sendable {
+        /// Nil for text and flags. It is found on demand, since shapes may refer to each other.
+        package let shape: @Sendable () -> Shape?
+        let requirements: [String]
+    }
 
-    fileprivate init(name: String, fields: [String: @Sendable () -> Shape?]) {
+    package let name: String
+    package let fields: [String: Field]
+
+    fileprivate init(name: String, fields: [String: Field]) {
         self.name = name
         self.fields = fields
     }
@@ -45,8 +50,15 @@
 
     @usableFromInline package init(dictionaryLiteral elements: (String, Variable<Model>)...) { self.init(elements) }
 
+    /// A variable in `own` replaces one of its name in `inherited`.
+    package init(_ inherited: [(String, Variable<Model>)], adding own: KeyValuePairs<String, Variable<Model>>) {
+        self.init(inherited + own.map { ($0, $1) })
+    }
+
     package init(_ elements: [(String, Variable<Model>)]) {
-        let fields = Dictionary(elements.map { ($0, $1.shape) }) { $1 }
+        let fields = Dictionary(elements.map { ($0, Shape.Field(shape: $1.shape, requirements: $1.requirements)) }) {
+            $1
+        }
         retainedShape = .passRetained(Shape(name: "\(Model.self)", fields: fields))
         getters = Getters(elements.map { (TemplateName($0), Getters.Entry(get: $1.get)) })
     }
@@ -55,6 +67,14 @@
 @usableFromInline package struct Variable<Model>: Sendable {
     fileprivate let shape: @Sendable () -> Shape?
     fileprivate let get: Getters.Getter
+    fileprivate var requirements: [String] = []
+
+    /// Names what must be loaded before the variable is read. Checking a template collects these.
+    package func needing(_ requirements: String...) -> Self {
+        var variable = self
+        variable.requirements += requirements
+        return variable
+    }
 
     @usableFromInline init(shape: @escaping @Sendable () -> Shape?, ofObject get: @escaping Getters.Getter) {
         self.shape = shape

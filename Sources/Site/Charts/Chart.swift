@@ -32,23 +32,26 @@ struct Chart: TemplateContext {
 
     static func commits(over timeline: Timeline) -> Chart {
         Chart(
-            title: "Commits per \(timeline.unit)", timeline, values: timeline.periods.map(\.sums.commitCount),
+            title: "Commits per \(timeline.unit)", timeline, values: timeline.periods.map(\.commitCount),
             isLine: false)
     }
 
     static func netLines(over timeline: Timeline) -> Chart {
         var total = 0
         let values = timeline.periods.map { period in
-            total += period.sums.additions - period.sums.deletions
+            total += period.netLines
             return total
         }
         return Chart(title: "Net lines over time", timeline, values: values, isLine: true)
     }
 
     private init(title: String, _ timeline: Timeline, values: [Int], isLine: Bool) {
-        let (periods, low, high) = (timeline.periods, min(0, values.min() ?? 0), max(3, values.max() ?? 0))
+        let periods = timeline.periods
+        let low = min(0, values.min() ?? 0)
+        let high = max(3, values.max() ?? 0)
         let step = Self.roundStep(atLeast: (high - low + 3) / 4)
-        let (bottom, top) = (-((step - 1 - low) / step) * step, (high + step - 1) / step * step)
+        let bottom = -((step - 1 - low) / step) * step
+        let top = (high + step - 1) / step * step
         func y(_ value: Int) -> String { percent(top - value, of: top - bottom) }
 
         self.title = title
@@ -58,7 +61,7 @@ struct Chart: TemplateContext {
             + "Highest: \(values[peak].grouped), \(periods[peak].name). Latest: \(values[values.count - 1].grouped)."
         yTicks = stride(from: bottom, through: top, by: step).map { Tick(position: y($0), label: Self.short($0)) }
         xTicks = timeline.ticks.map { Tick(position: percent($0.period, of: periods.count), label: $0.label) }
-        bars = periods.indices.filter { periods[$0].sums.commitCount > 0 }.map { index in
+        bars = periods.indices.filter { periods[$0].commitCount > 0 }.map { index in
             // Even one commit among thousands stays visible.
             let drawn = max(values[index] * 200, top - bottom)
             return Bar(
@@ -71,7 +74,8 @@ struct Chart: TemplateContext {
         let points =
             "0,\(y(0)) "
             + values.enumerated().map { "\(percent($0 + 1, of: values.count)),\(y($1))" }.joined(separator: " ")
-        (line, area) = (points, points + " 100,\(y(0))")
+        line = points
+        area = points + " 100,\(y(0))"
     }
 
     /// The least of 1, 2, 5, 10, 20… that is large enough.

@@ -1,9 +1,9 @@
-import CommitStore
 import Commits
 import Rendering
 import Text
 
 /// Commits on a grid with a row for each weekday: a year of days, or the hours of a week.
+/// A cell is ten units of the SVG wide and high.
 struct Heatmap: TemplateContext {
     fileprivate struct Cell: TemplateContext {
         let column: Int
@@ -49,18 +49,25 @@ struct Heatmap: TemplateContext {
             guard days.contains(start), column(start) < 51 else { return nil }
             return Label(column: column(start), text: Day.monthAbbreviations[month % 12])
         }
-        let (firstRow, lastColumn, lastRow) = (
-            days.lowerBound.weekday * 10, column(days.upperBound) * 10, days.upperBound.weekday * 10 + 10
-        )
+        let firstRow = days.lowerBound.weekday * 10
+        let lastColumn = column(days.upperBound) * 10
+        let lastRow = days.upperBound.weekday * 10 + 10
         outline = "M0 \(firstRow)H10V0H\(lastColumn + 10)V\(lastRow)H\(lastColumn)V70H0Z"
         summary =
             "\(name): \(cells.reduce(0) { $0 + $1.count }.counted("commit")) on \(cells.count.counted("day"))."
             + Self.peak(of: cells)
     }
 
+    /// A calendar of those of the commits that fall within `days`.
+    init(named name: String, days: ClosedRange<Day>, of commits: CommitList) {
+        let counts = commits.within(days).countsByDay
+        self.init(named: name, days: days, counts: counts, busy: Self.busyCount(among: counts))
+    }
+
     /// Nil where no commit says what time it was for its author.
-    init?(hours: [Int: Sums]) {
-        let counts = (0..<168).map { hours[$0]?.commitCount ?? 0 }
+    init?(hoursOf commits: CommitList) {
+        var counts = [Int](repeating: 0, count: 7 * 24)
+        for hour in commits.indices.compactMap({ commits.table.commits[$0].hourOfWeek }) { counts[Int(hour)] += 1 }
         guard let busy = counts.max(), busy > 0 else { return nil }
         name = "When people commit"
         cells = counts.indices.filter { counts[$0] > 0 }.map { hour in
@@ -96,11 +103,3 @@ struct Heatmap: TemplateContext {
 
 /// The days that have commits, newest first.
 typealias DayCounts = [(day: Day, count: Int)]
-
-extension Outline {
-    func countsByDay(of indices: [Int]) -> DayCounts {
-        indices.grouped { days[$0] }.compactMap { day, commits in day.map { ($0, commits.count) } }.sorted {
-            $0.0 > $1.0
-        }
-    }
-}

@@ -1,31 +1,35 @@
-import CommitStore
 import Commits
 
-/// A span of days cut into at most about 120 equal periods, with the sums of each.
+/// A span of days cut into at most about 120 equal periods, with the totals of each.
 struct Timeline {
     struct Period {
         let start: Day
         let name: String
         var path: String?
-        var sums = Sums()
+        var commitCount = 0
+        var netLines = 0
     }
+
+    private static let mostPeriods = 120
 
     let unit: String
     private(set) var periods: [Period] = []
     /// The periods that get a label on the axis.
     private(set) var ticks: [(period: Int, label: String)] = []
 
-    /// Nil without any days. They come newest first.
-    init?(of days: [(day: Day, sums: Sums)]) {
-        guard let last = days.first?.day, let first = days.last?.day else { return nil }
+    /// Nil unless a commit has a date.
+    init?(of commits: CommitList) {
+        let days = commits.table.days
+        guard let last = commits.newestDay, let first = commits.indices.reversed().lazy.compactMap({ days[$0] }).first
+        else { return nil }
         let length = first.distance(to: last)
-        if length <= 120 {
+        if length <= Self.mostPeriods {
             unit = "day"
             // A fortnight at least, so that a young project's few bars are not slabs.
             periods = (min(first, last.advanced(by: -13))...last).map {
                 Period(start: $0, name: $0.inWords, path: Address.day($0))
             }
-        } else if length <= 120 * 7 {
+        } else if length <= Self.mostPeriods * 7 {
             unit = "week"
             periods = stride(from: first.monday, through: last, by: 7).map {
                 Period(start: $0, name: "Week of \($0.inWords)", path: Address.week(of: $0))
@@ -34,7 +38,8 @@ struct Timeline {
             let years = last.year - first.year + 1
             let months = years <= 11 ? 1 : years <= 32 ? 3 : 12 * ((years + 119) / 120)
             unit = months == 1 ? "month" : months == 3 ? "quarter" : months == 12 ? "year" : "\(months / 12) years"
-            let (from, to) = (first.year * 12 + first.parts.month - 1, last.year * 12 + last.parts.month - 1)
+            let from = first.year * 12 + first.parts.month - 1
+            let to = last.year * 12 + last.parts.month - 1
             periods = stride(from: from - from % months, through: to, by: months).map { month in
                 let prefix =
                     months == 1
@@ -43,9 +48,11 @@ struct Timeline {
             }
         }
         var position = periods.count - 1
-        for (day, sums) in days {
+        for index in commits.indices {
+            guard let day = days[index], case let size = commits.table.commits[index].size else { continue }
             while position > 0, day < periods[position].start { position -= 1 }
-            periods[position].sums.add(sums)
+            periods[position].commitCount += 1
+            periods[position].netLines += (size.additions ?? 0) - (size.deletions ?? 0)
         }
         ticks = chosenTicks()
     }

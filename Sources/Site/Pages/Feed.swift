@@ -1,45 +1,29 @@
 import Rendering
 import Text
 
-struct Feed: PageContext {
+struct Feed: PageKind {
     static let templateName = "feed"
+    private static let entryCount = 50
 
-    let commits: [CommitView]
-    let updated: Moment?
-    let identifier: String
+    private let commits: [CommitView]
+    private let updated: Moment?
+    private let identifier: String
 
-    static let variables: Variables<Self> = [
-        "commits": .list { $0.commits }, "updated": .object { $0.updated }, "identifier": .text { $0.identifier },
-    ]
-}
-
-struct Badge: PageContext {
-    static let templateName = "badge"
-    private static let labelWidth = 62
-
-    let commitCount: Int
-
-    private var valueWidth: Int { 14 + 7 * commitCount.grouped.count }
-
-    static let variables: Variables<Self> = [
-        "commitCount": .number { $0.commitCount },
-        "width": .text { String(labelWidth + $0.valueWidth) },
-        "valueCentre": .text { String(labelWidth + $0.valueWidth / 2) },
-    ]
-}
-
-extension Planner {
-    func feedPages() -> [Page] {
-        let latest = outline.commits.indices.prefix(50).filter { outline.commits[$0].date != nil }
-        let identifier = site.baseURL ?? "urn:commitreport:" + Digest(of: [site.title]).tag
-        return [
-            page(Frame("feed.xml", title: "Commits"), inputs: outline.digest(of: latest)) { composer in
-                let updated = composer.outline.moment(composer.outline.commits.first?.date ?? 0)
-                return Feed(commits: try composer.commits(latest), updated: updated, identifier: identifier)
-            },
-            page(Frame("badge.svg", title: "Commits"), inputs: everything) {
-                Badge(commitCount: $0.planner.total.commitCount)
-            },
-        ]
+    static func pages(in model: SiteModel) -> [Page] {
+        let latest = model.all.prefix(entryCount).filter { model.table.days[$0] != nil }
+        return [Page(at: PageLocation("feed.xml", title: "Commits"), Self.init, showing: latest)]
     }
+
+    init(_ views: ViewFactory, latest: CommitList) throws {
+        let site = views.frame.site
+        commits = try views.commits(latest)
+        updated = latest.table.directory.moment(latest.indices.first.flatMap { latest.table.commits[$0].date } ?? 0)
+        identifier = site.baseURL ?? "urn:commitreport:" + Digest(of: [site.title]).tag
+    }
+
+    static let variables: Variables<Self> = [
+        "commits": .list { $0.commits },
+        "updated": .object { $0.updated },
+        "identifier": .text { $0.identifier },
+    ]
 }

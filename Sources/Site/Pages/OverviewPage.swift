@@ -1,12 +1,22 @@
 import Commits
 import Rendering
-import Text
 
-struct OverviewPage: PageContext {
+struct OverviewPage: PageKind {
     static let templateName = "overview"
-    /// A selection this small is listed whole. No page needs more of the latest commits, unless they are recent.
-    static let smallSelection = 60
-    static let recentDays = 30
+    static let navigationName: String? = "Overview"
+    static let path = "index.html"
+    /// A selection this small is listed whole.
+    private static let smallSelection = 60
+    private static let recentDays = 30
+
+    /// The latest commits are a week's, or at least so many.
+    private enum Latest {
+        static let days = 7
+        static let fewestCommits = 15
+        static let sections = 16
+        static let lines = 40
+        static let fewestLinesInSection = 4
+    }
 
     private struct Note: TemplateContext {
         let text: String
@@ -14,73 +24,66 @@ struct OverviewPage: PageContext {
         static let variables: Variables<Self> = ["text": .text { $0.text }]
     }
 
-    private let composer: Composer
+    private let model: SiteModel
+    private let intro: String
     private let totals: Totals
     private let recent: Totals?
-    private let latest: Listing
-    private let latestTotals: Totals
-    private let isWhole: Bool
+    private let latest: CommitList
+    private let listing: Listing
 
-    init(_ composer: Composer) throws {
-        let outline = composer.outline
-        self.composer = composer
-        totals = composer.planner.totals()
-        func within(days: Int) -> [Int] {
-            guard let newest = outline.days.first ?? nil else { return [] }
-            return Array(
-                outline.commits.indices.prefix { outline.days[$0].map { $0.distance(to: newest) < days } == true })
-        }
-        let month = within(days: Self.recentDays)
-        recent = month.count == totals.commitCount || month.isEmpty ? nil : Totals(of: month, in: outline)
-
-        isWhole = totals.commitCount <= Self.smallSelection
-        let chosen = isWhole ? outline.all : Array(0..<max(within(days: 7).count, 15))
-        let ordered = outline.arrangement.order(chosen)
-        let sections = outline.arrangement.sections(of: ordered).map(\.commits)
-        // The busiest sections, with the first few commits of each; the week's page has the rest.
-        let kept = sections.sorted { $0.count > $1.count }.prefix(isWhole ? .max : 16)
-        let share = isWhole ? .max : max(4, 40 / max(1, kept.count))
-        let shown = kept.flatMap { section in
-            section.sorted { !outline.commits[$0].isMerge && outline.commits[$1].isMerge }.prefix(share)
-        }
-        latest = try composer.listing(outline.arrangement.order(shown), of: ordered, in: outline.arrangement)
-        latestTotals = Totals(of: chosen, in: outline)
+    static func pages(in model: SiteModel) -> [Page] {
+        [Page(at: PageLocation(path, title: "Overview"), Self.init, showing: model)]
     }
 
-    private var outline: Outline { composer.outline }
+    init(_ views: ViewFactory, model: SiteModel) throws {
+        self.model = model
+        intro = views.mask.applied(to: model.options.intro)
+        totals = model.all.totals
+        func within(days: Int) -> CommitList {
+            model.all.newestDay.map { model.all.within($0.advanced(by: 1 - days)...$0) } ?? model.all.prefix(0)
+        }
+        let month = within(days: Self.recentDays)
+        recent = month.count == model.all.count || month.isEmpty ? nil : month.totals
+        let isWhole = model.all.count <= Self.smallSelection
+        latest = isWhole ? model.all : model.all.prefix(max(within(days: Latest.days).count, Latest.fewestCommits))
+        let arranged = latest.arranged
+        listing = try views.listing(isWhole ? Array(arranged.lines) : Self.highlights(of: arranged), of: arranged)
+    }
+
+    /// The busiest sections, with the first few lines of each; the week's page has the rest.
+    private static func highlights(of list: ArrangedList) -> [Int] {
+        func isMerge(_ line: Int) -> Bool { list.commits.table.commits[list.commit(on: line)].isMerge }
+        let sections = list.sections.sorted { $0.lines.count > $1.lines.count }.prefix(Latest.sections)
+        let share = max(Latest.fewestLinesInSection, Latest.lines / max(1, sections.count))
+        return sections.flatMap { $0.lines.sorted { !isMerge($0) && isMerge($1) }.prefix(share) }.sorted()
+    }
+
+    private var directory: Directory { model.directory }
 
     private var notes: [Note] {
-        outline.repositories.map(\.record).filter(\.isPartial).map { repository in
-            let start = outline.moment(repository.firstDate).map {
-                " It begins on \($0.zone.day(of: $0.time).inWords)."
-            }
+        directory.repositories.map(\.record).filter(\.isPartial).map { repository in
+            let start = directory.moment(repository.firstDate).map { " It begins on \($0.day.inWords)." }
             return Note(text: "Only part of the history of \(repository.name) is here.\(start ?? "")")
         }
     }
 
     static let variables: Variables<Self> = [
-        "introHTML": .markup { DocumentHTML.render($0.composer.planner.shown($0.composer.planner.options.intro)) },
-        "selection": .text { $0.composer.planner.options.selection.joined(separator: "; ") },
+        "introHTML": .markup { DocumentHTML.render($0.intro) },
+        "selection": .text { $0.model.options.selection.joined(separator: "; ") },
         "notes": .list { $0.notes },
-        "isEmpty": .flag { $0.totals.commitCount == 0 },
+        "isEmpty": .flag { $0.model.all.isEmpty },
         "totals": .object { $0.totals },
         "recent": .object { $0.recent },
-        "releaseCount": .number { $0.outline.releases.isEmpty ? nil : $0.outline.releases.count },
-        "chart": .object { Timeline(of: $0.composer.planner.ledger.days()).map(Chart.commits) },
-        "listing": .object { $0.latest },
-        "listsEverything": .flag { $0.isWhole },
-        "listed": .object { $0.latestTotals },
-        "latestWeek": .object { ($0.outline.days.first ?? nil).map(WeekPage.link) },
-        "contributors": .list { $0.composer.planner.topContributors() },
-        "releases": .list { $0.composer.planner.rows(for: $0.outline.releases.prefix(6)) },
-        "repository": .object { $0.outline.repositories.count == 1 ? $0.outline.repositories[0] : nil },
-        "reports": .list { $0.composer.planner.reportLinks },
-        "hasReports": .flag { !$0.composer.planner.reportLinks.isEmpty },
+        "releaseCount": .number { $0.directory.releases.count.unlessZero },
+        "chart": .object { Timeline(of: $0.model.all).map(Chart.commits) },
+        "listing": .object { $0.listing },
+        "listsEverything": .flag { $0.model.all.count <= smallSelection },
+        "listed": .object { $0.latest.totals },
+        "latestWeek": .object { $0.latest.newestDay.map(WeekPage.link) },
+        "contributors": .list { Contribution.top(among: $0.model.all) },
+        "releases": .list { $0.model.rows(for: $0.directory.releases.prefix(ReleaseRow.latestCount)) },
+        "repository": .object { $0.directory.repositories.count == 1 ? $0.directory.repositories[0] : nil },
+        "reports": .list { ReportPage.links(in: $0.model) },
+        "hasReports": .flag { !$0.model.reports.isEmpty },
     ]
-}
-
-extension Planner {
-    func overviewPages() -> [Page] {
-        [page(Frame("index.html", title: "Overview"), inputs: everything) { try OverviewPage($0) }]
-    }
 }

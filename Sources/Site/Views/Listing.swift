@@ -18,7 +18,7 @@ struct Listing: TemplateContext {
             $0.botSections.isEmpty ? nil : $0.botSections.reduce(0) { $0 + $1.totals.commitCount }
         },
         "showsAuthors": .flag { $0.showsAuthors },
-        "moreCommits": .number { $0.moreCount > 0 ? $0.moreCount : nil },
+        "moreCommits": .number { $0.moreCount.unlessZero },
     ]
 }
 
@@ -46,7 +46,7 @@ final class SectionView: TemplateContext {
         "totals": .object { $0.totals },
         "commits": .list { $0.commits },
         "merges": .list { $0.merges },
-        "foldedMerges": .number { $0.merges.isEmpty ? nil : $0.merges.count },
+        "foldedMerges": .number { $0.merges.count.unlessZero },
         "elsewhere": .number { section in
             let rest = section.totals.commitCount - section.commits.count - section.merges.count
             return rest > 0 ? rest : nil
@@ -54,44 +54,49 @@ final class SectionView: TemplateContext {
     ]
 }
 
-extension Composer {
-    /// Lists `shown`, a part of `whole`, under headings that count all of `whole`. Both are in the arrangement's order.
-    func listing(_ shown: [Int], of whole: [Int], in arrangement: Arrangement, folding: Bool = true) throws -> Listing {
-        let views = Dictionary(zip(shown, try commits(shown))) { $1 }
-        var listing = Listing(showsAuthors: !arrangement.isByAuthor)
-        for (number, (name, indices)) in arrangement.sections(of: whole).enumerated() {
-            let commits = indices.compactMap { views[$0] }
-            guard !commits.isEmpty else {
-                listing.moreCount += indices.count
+extension ViewFactory {
+    /// Lists some lines of `list`, in order, under headings that count all of it. `folding` sets merges and bots apart.
+    func listing(_ shown: [Int], of list: ArrangedList, folding: Bool = true) throws -> Listing {
+        let table = list.commits.table
+        var pending = Array(zip(shown, try commits(shown.map(list.commit), in: table)))[...]
+        var listing = Listing(showsAuthors: !table.arrangement.isByAuthor)
+        for (number, section) in list.sections.enumerated() {
+            let commits = pending.prefix { section.lines.contains($0.0) }.map(\.1)
+            pending = pending.dropFirst(commits.count)
+            guard let first = commits.first else {
+                listing.moreCount += section.lines.count
                 continue
             }
-            let person = arrangement.isByAuthor ? outline.author(of: indices[0]) : nil
-            let section = SectionView(
-                name: name, person: person.map(outline.view), totals: Totals(of: indices, in: outline))
-            section.anchor = person.map { "by-" + Digest(of: [$0.record.name]).tag } ?? "section-\(number + 1)"
-            section.isNewcomer = person != nil && !outline.newcomers(in: indices).isEmpty
-            section.commits = commits.filter { !folding || !outline.commits[$0.index].isMerge }
-            section.merges = commits.filter { folding && outline.commits[$0.index].isMerge }
+            let person = table.arrangement.isByAuthor ? table.author(of: first.index) : nil
+            let view = SectionView(
+                name: section.name, person: person.map(table.directory.view), totals: list.totals(of: section))
+            view.anchor = person.map { "by-" + $0.nameDigest.tag } ?? "section-\(number + 1)"
+            view.isNewcomer =
+                person?.record.isBot == false && section.lines.contains { table.commits[list.commit(on: $0)].isFirst }
+            view.commits = commits.filter { !folding || !$0.isMerge }
+            view.merges = commits.filter { folding && $0.isMerge }
             if folding, person?.record.isBot == true {
-                listing.botSections.append(section)
+                listing.botSections.append(view)
             } else {
-                listing.sections.append(section)
+                listing.sections.append(view)
             }
         }
         return listing
     }
 
-    /// Lists `shown`, a run of `whole`, under months that count all of `whole`. Both are newest first.
-    func listingByMonth(_ shown: [Int], of whole: [Int], showsAuthors: Bool) throws -> Listing {
-        func month(of index: Int) -> Int? { outline.days[index].map { $0.number - $0.parts.day } }
-        let months = whole.grouped(by: month)
-        var views = try commits(shown)[...]
+    /// Lists some lines of `list` under months that count all of it.
+    func listingByMonth(_ lines: Range<Int>, of list: CommitList, showsAuthors: Bool) throws -> Listing {
+        let days = list.table.days
+        func month(of index: CommitIndex) -> Int? { days[index].map { $0.number - $0.parts.day } }
+        let months = list.indices.grouped(by: month)
+        var views = try commits(list[lines])[...]
         var listing = Listing(showsAuthors: showsAuthors)
         while let first = views.first?.index {
             let run = views.prefix { month(of: $0.index) == month(of: first) }
-            let name = outline.days[first].map { "\(Day.monthNames[$0.parts.month - 1]) \($0.year)" } ?? "Undated"
-            let section = SectionView(name: name, totals: Totals(of: months[month(of: first)] ?? [], in: outline))
-            (section.commits, section.anchor) = (Array(run), "section-\(listing.sections.count + 1)")
+            let name = days[first].map { "\(Day.monthNames[$0.parts.month - 1]) \($0.year)" } ?? "Undated"
+            let section = SectionView(name: name, totals: Totals(of: months[month(of: first)] ?? [], in: list.table))
+            section.commits = Array(run)
+            section.anchor = "section-\(listing.sections.count + 1)"
             listing.sections.append(section)
             views = views[run.endIndex...]
         }
@@ -99,18 +104,7 @@ extension Composer {
     }
 }
 
-extension Planner {
-    /// The pages that list `commits` in the fetch's sections and order.
-    func arrangedParts<Context: PageContext>(
-        _ frame: Frame, of commits: [Int], inputs: Digest,
-        _ context: @escaping @Sendable (Composer, Listing) throws -> Context
-    ) -> [Page] {
-        let ordered = outline.arrangement.order(commits)
-        var inputs = inputs
-        inputs.add(outline.digest(of: ordered).value)
-        inputs.add(outline.arrangement.digest(ofSections: ordered))
-        return parts(frame, of: ordered, inputs: inputs) { composer, part in
-            try context(composer, composer.listing(part, of: ordered, in: composer.outline.arrangement))
-        }
-    }
+extension Int {
+    /// A template skips the section of a variable that is nil, but not of one that is zero.
+    var unlessZero: Int? { self == 0 ? nil : self }
 }

@@ -1,0 +1,71 @@
+import Fetching
+import SQLite
+import Text
+
+/// The files that `--path` leaves in a report: those that match, and with `--follow` their earlier names too.
+package struct FileLimit: Sendable {
+    /// Stands for a limit in SQL, within the snapshot that it came from.
+    package struct Handle: Sendable {
+        let number: Int
+        let meaning: String
+
+        /// Holds for the row `f` of `file_change`, of the entry `e`. A rename counts under either of its names.
+        var admitsFile: SQL { "admits_file(\(number), f.path_id, f.previous_path_id, e.date)" }
+
+        /// Selects the commits that change an admitted file.
+        package var predicate: FetchPredicate {
+            get throws { .all([try FetchPredicate("files.@count > 0"), .sql("1", meaning: meaning)]) }
+        }
+    }
+
+    /// For each admitted path, the dates at which it is.
+    private var periods = IDTable<Tables.Path, ClosedRange<Int>>()
+    /// The names that matching files had before, in order.
+    package private(set) var earlierNames: [String] = []
+
+    fileprivate init(_ patterns: [PathPattern], follows: Bool, in connection: Connection) throws {
+        let paths = try connection.scopedPaths()
+        for (id, path) in paths where patterns.contains(where: { $0.matches(path) }) { periods[id] = Int.min...Int.max }
+        let matching = periods
+        // Newest first, so that a file is followed through one rename after another.
+        try connection.forEachRow(
+            """
+            SELECT f.path_id, f.previous_path_id, e.date FROM file_change f CROSS JOIN entry e USING (commit_id)
+            WHERE f.previous_path_id IS NOT NULL ORDER BY e.date DESC, e.depth DESC, e.hash_bits
+            """
+        ) { row in
+            let path: PathID = row.id()
+            let previous: PathID = row.id()
+            guard let date = row.optionalInt(), admits(path, at: date), periods[previous] == nil else { return }
+            // Another file may have taken the old name since.
+            periods[previous] = Int.min...date
+        }
+        earlierNames = paths.filter { periods[$0.id] != nil && matching[$0.id] == nil }.map(\.path).sorted()
+        if !follows { periods = matching }
+    }
+
+    func admits(_ path: PathID, at date: Int?) -> Bool { periods[path]?.contains(date ?? .min) ?? false }
+}
+
+extension Snapshot {
+    package func fileLimit(matching patterns: [PathPattern], follows: Bool) throws -> (FileLimit, FileLimit.Handle) {
+        let limit = try connection.use { try FileLimit(patterns, follows: follows, in: $0) }
+        let number = fileLimits.update { limits in
+            limits.append(limit)
+            return limits.count - 1
+        }
+        let meaning = (patterns.map(\.text).sorted() + (follows ? limit.earlierNames : [])).joined(separator: "\0")
+        return (limit, FileLimit.Handle(number: number, meaning: meaning))
+    }
+
+    /// Every path that a commit of the scope's repositories changed.
+    package func paths() throws -> [String] { try connection.use { try $0.scopedPaths().map(\.path) } }
+}
+
+extension Connection {
+    fileprivate func scopedPaths() throws -> [(id: PathID, path: String)] {
+        try rows("SELECT id, path FROM path WHERE repository_id IN (SELECT repository_id FROM member)") {
+            ($0.id(), $0.text())
+        }
+    }
+}

@@ -1,0 +1,51 @@
+import Commits
+import Fetching
+
+package struct PersonRecord: Sendable {
+    package let id: PersonID
+    package let name: String
+    package let lowercaseName: String
+    package let isBot: Bool
+    /// With every field of `PersonEntity`.
+    package let fields: Record
+}
+
+package struct ReleaseRecord: Sendable {
+    package let id: ReleaseID
+    package let repository: RepositoryID
+    package let name: String
+    package let date: Int?
+}
+
+package struct RepositoryRecord: Sendable {
+    package let id: RepositoryID
+    package let name: String
+    package let identity: RepositoryIdentity
+    /// With the commits that it shares with others.
+    package let commitCount: Int
+    package let firstDate: Int?
+    /// Of its newest branch tip.
+    package let tipDate: Int?
+    /// Whether the source offered only part of its history.
+    package let isPartial: Bool
+}
+
+package struct PathRecord: Sendable {
+    package let id: PathID
+    package let repository: RepositoryID
+    package let path: String
+}
+
+package struct CreditRecord: Sendable {
+    package let commit: CommitID
+    package let role: String
+    package let person: PersonID
+}
+
+/// A word in a message that is the hash of exactly one other commit of its repository.
+package struct Mention: Sendable {
+    package let commit: CommitID
+    package let word: String
+    package let target: CommitID
+    package let targetHash: String
+}

@@ -1,0 +1,73 @@
+import CommitStore
+import Diagnostics
+import Fetching
+import Text
+
+/// What one row of an export stands for.
+package enum RowKind: String, CaseIterable, Sendable {
+    case commits, authors, files, sections
+
+    var isSection: Bool { self == .authors || self == .sections }
+
+    /// For a row that is one member of a commit's relationship: a key path behind that.
+    var memberKeyPath: String? { self == .files ? "files.path" : nil }
+}
+
+/// What the user chose about an export's rows and columns.
+package struct ExportShape: Sendable {
+    package var entity = CommitEntity.usual
+    package var rows = RowKind.commits
+    /// Empty for the format's usual ones.
+    package var columns: [String] = []
+    /// The key paths that name the sections.
+    package var sectionKeys: [String] = []
+    package var delimiter = UInt8.ascii(",")
+    package var title = ""
+    /// What was selected, in words.
+    package var selection: [String] = []
+    package var hasManyRepositories = false
+
+    package init() {}
+
+    /// The totals that the fetch must add up.
+    package var sectionTotals: [String] { keyPaths(forCommits: []).filter { $0.lowercased().hasPrefix("section.") } }
+
+    /// What was written, in words.
+    package func summary(of results: FetchResults) -> String {
+        let commits = results.ids.count.counted("commit")
+        switch rows {
+        case .commits: return commits
+        case .files: return "the \(rows.rawValue) of \(commits)"
+        case .authors, .sections: return "\(results.sections.count.counted("row")), from \(commits)"
+        }
+    }
+
+    func keyPaths(forCommits usual: [String]) -> [String] {
+        guard columns.isEmpty else { return columns }
+        let lines = ["section.additions", "section.deletions"]
+        switch rows {
+        case .commits: return usual
+        case .sections:
+            return (sectionKeys.isEmpty ? ["section.name"] : sectionKeys) + ["section.count", "section.fileCount"]
+                + lines
+        case .authors:
+            return sectionKeys.filter { $0 != "author.name" } + [
+                "author.name", "author.email", "author.commitCount", "section.count",
+            ]
+                + lines + ["author.firstDate", "author.lastDate", "author.isBot"]
+        case .files:
+            return [
+                "repository.name", "sha", "date", "author.name", "files.path", "files.previousPath", "files.additions",
+                "files.deletions",
+            ]
+        }
+    }
+
+    func checkSectionsHaveOneValue(of keyPath: String) throws {
+        let isAuthors = sectionKeys.contains("author.name") && keyPath.hasPrefix("author.")
+        guard rows.isSection, !sectionKeys.contains(keyPath), !isAuthors else { return }
+        throw Failure.usage(
+            "with --rows \(rows.rawValue), a row has no single '\(keyPath)'",
+            remedy: "Add it to --group-by, or use a total such as section.count or section.additions.")
+    }
+}

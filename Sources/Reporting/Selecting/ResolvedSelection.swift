@@ -1,0 +1,115 @@
+import CommitStore
+import Diagnostics
+import Fetching
+import Text
+
+/// A selection as one snapshot understands it: with its tags, paths and tokens looked up.
+final class ResolvedSelection {
+    let snapshot: Snapshot
+    let selection: Selection
+    /// What was selected, for people to read.
+    let words: [String]
+    let query: Query
+    private let increment: Increment?
+    private var perspective = Perspective()
+    /// All the conditions but the dates.
+    private var undated: [FetchPredicate]
+    private var dated: [FetchPredicate] = []
+    private var earlierNames: [String] = []
+    private var fetched: FetchResults?
+
+    /// `outer` holds for every commit that it may select.
+    init(_ selection: Selection, in snapshot: Snapshot, increment: Increment?, within outer: [FetchPredicate]) throws {
+        self.selection = selection
+        self.snapshot = snapshot
+        self.increment = increment
+        words = (increment.map { [$0.token.inWords] } ?? []) + selection.words
+        perspective.date = selection.request.date
+        undated = selection.filters + outer + (increment.map { [$0.predicate] } ?? [])
+        if !selection.paths.isEmpty {
+            let (limit, handle) = try snapshot.fileLimit(
+                matching: selection.paths, follows: selection.request.followsRenames)
+            perspective.files = handle
+            earlierNames = limit.earlierNames
+            undated.append(try handle.predicate)
+        }
+        let names = [selection.period.since, selection.period.until].map {
+            if case .revision(let name) = $0 { name } else { String?.none }
+        }
+        if names != [nil, nil] {
+            let ranges = selection.project.revisions.ranges(after: names[0], upTo: names[1])
+            undated.append(try snapshot.predicate(for: ranges, whole: !selection.isWithinSite))
+        }
+        if let dates = selection.period.dates { dated = [CommitEntity(perspective).predicate(forDates: dates)] }
+        query = try Self.query(matching: dated + undated, for: selection, from: perspective, in: snapshot)
+    }
+
+    /// What holds for every selected commit, in a form that means the same from any perspective.
+    func membership() throws -> FetchPredicate {
+        let isEverything = dated.isEmpty && undated.isEmpty && selection.request.limit == nil
+        return isEverything ? .all([]) : Snapshot.predicate(forIDs: try results().ids, meaning: query.digest.tag)
+    }
+
+    func results() throws -> FetchResults {
+        let results =
+            try fetched ?? selection.project.narrator.stage("Fetching") { _ in try snapshot.fetch(query.plan) }
+        fetched = results
+        return results
+    }
+
+    /// What landed in the period with a date before it, and would otherwise fall between two reports. Nil for a selection
+    /// that begins at no date.
+    func alsoLanded() throws -> FetchResults? {
+        guard let start = selection.period.earliestTime, let dates = selection.period.dates else { return nil }
+        // A fast-forward brings commits that seem to have landed long ago, so only the store's own log can tell.
+        let found = selection.period.isRelative ? [Store.predicate(foundWithin: dates)] : []
+        let hasLanded = FetchPredicate.any([CommitEntity.predicate(forLandedDates: dates)] + found)
+        let isEarlier = FetchPredicate.not(CommitEntity(perspective).predicate(forDates: start..<Int.max))
+        let query = try Self.query(
+            matching: [hasLanded, isEarlier] + undated, for: selection, from: perspective, in: snapshot)
+        return try snapshot.fetch(query.plan.leavingOutUnknownRows)
+    }
+
+    /// Refuses what is surely a slip, and says what the selection may lack.
+    func check(narrator: any Narrator) throws {
+        try checkAuthors()
+        increment?.warnings.forEach(narrator.warn)
+        guard !selection.request.followsRenames, let name = earlierNames.first else { return }
+        let others = earlierNames.count > 1 ? " and \((earlierNames.count - 1).counted("other name"))" : ""
+        narrator.say("Commits from before a rename, under \(name)\(others), are left out. --follow adds them.")
+    }
+
+    /// An `--author` that matches nobody is far more often a typo than a quiet week.
+    private func checkAuthors() throws {
+        for typed in selection.request.authors {
+            let request = FetchRequest(matching: try Selection.predicate(forAuthor: typed), limit: 1)
+            guard try snapshot.fetch(Query(request).plan).ids.isEmpty else { continue }
+            let names = Set(try snapshot.authorIdentities().map(\.mapped.name))
+            guard !names.isEmpty else { continue }
+            throw Failure.usage(
+                "no author matches '\(typed.trimmed)'",
+                remedy: Suggestion.question(for: typed, among: Array(names), count: 3))
+        }
+    }
+
+    private static func query(
+        matching conditions: [FetchPredicate], for selection: Selection, from perspective: Perspective,
+        in snapshot: Snapshot
+    ) throws -> Query {
+        var request = selection.arrangement
+        request.predicate = .all(conditions)
+        return try Query(request, from: perspective) { typed in
+            switch try selection.period.bound(typed) {
+            case .time(let span): return span
+            case .revision(let name):
+                guard let time = try selection.project.revisions.time(of: name, in: snapshot) else {
+                    throw Failure(
+                        "the store does not know the date of '\(name)'",
+                        remedy: "Run it on a full clone, without --no-sync.")
+                }
+                return time..<time + 1
+            case .token, .last: return 0..<0
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+import CommitStore
+import Commits
+import Fetching
+import Rendering
+import SQLite
+import Text
+
+/// The people, releases and repositories that a site has pages for, and the commits that its messages can link to.
+final class Directory: Sendable {
+    let zone: Zone
+    /// The authors and co-authors of the selected commits, A to Z.
+    let people: [Person]
+    /// All that have a selected commit, newest first.
+    let releases: [Release]
+    let repositories: [Repository]
+    /// When part of a history is missing, no commit is known to be someone's first.
+    let isPartial: Bool
+    let peopleByID: IDTable<Tables.Person, Person>
+    let releasesByID: IDTable<Tables.Release, Release>
+    let repositoriesByID: IDTable<Tables.Repository, Repository>
+    let coauthors: IDTable<FetchedRow, [Person]>
+
+    init(of commits: [CommitSummary], in snapshot: Snapshot) throws {
+        zone = snapshot.zone
+        let isSelected = IDTable(commits.lazy.map { ($0.id, true) })
+        let credits = try snapshot.credits(in: commits.map(\.id)).filter {
+            $0.role == Credit.coauthorRole && isSelected[$0.commit] != nil
+        }
+        var hasPage = IDTable(commits.lazy.map { ($0.author, true) })
+        for credit in credits { hasPage[credit.person] = true }
+        people = try snapshot.people().filter { hasPage[$0.id] != nil }.map(Person.init)
+        let peopleByID = IDTable(people.map { ($0.id, $0) })
+        self.peopleByID = peopleByID
+        var coauthors = IDTable<FetchedRow, [Person]>()
+        for credit in credits {
+            coauthors[credit.commit] = (coauthors[credit.commit] ?? []) + [peopleByID[credit.person]].compactMap { $0 }
+        }
+        self.coauthors = coauthors
+
+        repositories = try snapshot.repositories().map(Repository.init)
+        isPartial = repositories.contains { $0.record.isPartial }
+        let repositoriesByID = IDTable(repositories.map { ($0.record.id, $0) })
+        self.repositoriesByID = repositoriesByID
+
+        let hasCommits = IDTable(commits.compactMap { $0.release.map { ($0, true) } })
+        var addresses: Set<String> = []
+        releases = try snapshot.releases().filter { hasCommits[$0.id] != nil }.compactMap { record in
+            repositoriesByID[record.repository].map { Release(record, in: $0) { addresses.insert($0).inserted } }
+        }
+        releasesByID = IDTable(releases.map { ($0.record.id, $0) })
+    }
+
+    func moment(_ time: Int?) -> Moment? { time.map { Moment(time: $0, zone: zone) } }
+}
+
+extension Day: Shown {
+    func add(to fingerprint: inout Digest) { fingerprint.add(number) }
+}

@@ -1,0 +1,68 @@
+import CommitStore
+import Fetching
+import SQLite
+import Text
+
+/// A file or a folder of one repository. A folder's path ends in a slash, and is empty for the top.
+struct PathName: Hashable, Sendable {
+    let repository: RepositoryID
+    let path: ExactText
+}
+
+/// Which files each selected commit changed, by how much.
+struct FileChanges: Sendable {
+    struct Change {
+        /// A position in `files`.
+        let file: Int32
+        let additions: Int32
+        let deletions: Int32
+    }
+
+    private(set) var files: [PathName] = []
+    private(set) var folders: [PathName] = []
+    /// For each file, its first two levels, which say what a change was about in most projects: `Sources/` and
+    /// `Sources/Site/`. They are positions in `folders`, and the same for a file that lies less deep.
+    private(set) var foldersOfFiles: [(outer: Int, inner: Int)] = []
+    private var changes: [Change] = []
+    private var ranges = IDTable<FetchedRow, Range<Int>>()
+
+    init(of ids: [CommitID], from perspective: Perspective, in snapshot: Snapshot) throws {
+        let isSelected = IDTable(ids.lazy.map { ($0, true) })
+        var all: [FileChangeSummary] = []
+        try snapshot.forEachFileChange(of: ids, from: perspective) {
+            if isSelected[$0.commit] != nil { all.append($0) }
+        }
+        let paths = try snapshot.paths(withIDs: IDTable(all.lazy.map { ($0.path, true) }).ids)
+        let positions = IDTable(paths.indices.map { (paths[$0].id, Int32($0)) })
+        files = paths.map { PathName(repository: $0.repository, path: ExactText($0.path)) }
+        changes.reserveCapacity(all.count)
+        for change in all {
+            guard let file = positions[change.path] else { continue }
+            ranges[change.commit] = (ranges[change.commit]?.lowerBound ?? changes.count)..<changes.count + 1
+            changes.append(Change(file: file, additions: change.additions, deletions: change.deletions))
+        }
+        findFolders()
+    }
+
+    func forEachChange(of commit: CommitID, _ body: (Change) -> Void) {
+        for position in ranges[commit] ?? 0..<0 { body(changes[position]) }
+    }
+
+    private mutating func findFolders() {
+        var positions: [PathName: Int] = [:]
+        for file in files {
+            let bytes = file.path.text.bytes
+            func folder(endingAt slash: Int?) -> Int {
+                let name = PathName(repository: file.repository, path: ExactText(slash.map { bytes[...$0].text } ?? ""))
+                if let known = positions[name] { return known }
+                positions[name] = folders.count
+                folders.append(name)
+                return folders.count - 1
+            }
+            let first = bytes.position(of: .ascii("/"), from: 0)
+            let second = first.flatMap { bytes.position(of: .ascii("/"), from: $0 + 1) }
+            let levels = (folder(endingAt: first), folder(endingAt: second ?? first))
+            foldersOfFiles.append(levels)
+        }
+    }
+}

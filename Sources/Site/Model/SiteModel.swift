@@ -1,0 +1,62 @@
+import CommitStore
+import Commits
+import Fetching
+import Text
+
+/// Everything that a site is about, from which each kind of page picks what its pages show.
+///
+/// It holds only numbers and names. `model.commits(by: ada)`, for example, is a list of positions in the table of selected
+/// commits, enough to plan Ada's page and to know whether it has changed. Subjects, messages and files are fetched only
+/// for a page that is rendered.
+final class SiteModel: Shown {
+    struct Report {
+        let options: SiteOptions.Report
+        let commits: ArrangedList
+    }
+
+    let options: SiteOptions
+    let table: CommitTable
+    /// Every selected commit, newest first.
+    let all: CommitList
+    let reports: [Report]
+    /// The commits of each day that has any, newest first. Those without a date come last.
+    let days: [(day: Day?, commits: CommitList)]
+    private let byAuthor: [PersonID: CommitList]
+    private let byCoauthor: [PersonID: CommitList]
+    private let byRelease: [ReleaseID?: CommitList]
+    private let state: Digest
+
+    var directory: Directory { table.directory }
+
+    init(_ results: FetchResults, of query: Query, options: SiteOptions, state: Digest, in snapshot: Snapshot) throws {
+        self.options = options
+        self.state = state
+        let table = try CommitTable(results, of: query, in: snapshot)
+        self.table = table
+        all = CommitList(Array(table.commits.indices), in: table)
+        reports = try options.reports.map { report in
+            let own = try CommitTable(snapshot.fetch(report.query.plan), of: report.query, in: snapshot, within: table)
+            return Report(options: report, commits: CommitList(Array(own.commits.indices), in: own).arranged)
+        }
+        days = all.runs { table.days[$0] }
+        byAuthor = all.grouped { table.commits[$0].author }
+        byRelease = all.grouped { table.commits[$0].release }
+        var coauthored: [PersonID: [CommitIndex]] = [:]
+        for index in table.commits.indices {
+            for person in table.coauthors(of: index) { coauthored[person.id, default: []].append(index) }
+        }
+        byCoauthor = coauthored.mapValues { CommitList($0, in: table) }
+    }
+
+    /// The days that have a date.
+    var datedDays: [(day: Day, commits: CommitList)] { days.compactMap { day, commits in day.map { ($0, commits) } } }
+
+    func commits(by person: Person) -> CommitList { byAuthor[person.id] ?? all.prefix(0) }
+
+    func commits(coauthoredBy person: Person) -> CommitList { byCoauthor[person.id] ?? all.prefix(0) }
+
+    /// Nil stands for what is not yet released.
+    func commits(in release: Release?) -> CommitList { byRelease[release?.record.id] ?? all.prefix(0) }
+
+    func add(to fingerprint: inout Digest) { fingerprint.add(state.value) }
+}

@@ -1,0 +1,40 @@
+import Rendering
+
+struct AuthorsPage: PageKind {
+    static let templateName = "authors"
+    static let navigationName: String? = "Authors"
+    private static let rowsPerPart = 3000
+
+    private let model: SiteModel
+    private let people: ArraySlice<Person>
+    private let authorCount: Int
+
+    static func pages(in model: SiteModel) -> [Page] {
+        let location = PageLocation(Address.index(of: "authors"), title: "Authors")
+        return location.parts(forLines: model.directory.people.count, size: rowsPerPart).map {
+            Page(at: $0, Self.init, showing: model, $1)
+        }
+    }
+
+    init(_ views: ViewFactory, model: SiteModel, rows: Range<Int>) {
+        self.model = model
+        people = model.directory.people[rows]
+        authorCount = model.directory.people.count { !model.commits(by: $0).isEmpty }
+    }
+
+    private var contributions: [Contribution] {
+        let largest = model.directory.people.map { model.commits(by: $0).count }.max() ?? 0
+        return people.map {
+            Contribution(
+                person: $0, commits: model.commits(by: $0), whole: model.all, largest: largest,
+                coauthoredCount: model.commits(coauthoredBy: $0).count)
+        }
+    }
+
+    static let variables: Variables<Self> = [
+        "authorCount": .number { $0.authorCount },
+        "coauthorCount": .number { ($0.model.directory.people.count - $0.authorCount).unlessZero },
+        "isEmpty": .flag { $0.people.isEmpty },
+        "authors": .list { $0.contributions },
+    ]
+}
