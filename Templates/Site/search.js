@@ -102,6 +102,9 @@ function shardEnded() {
   if (pendingShards % 4 === 0 || pendingShards === shardPaths.length - 1) show();
 }
 
+// This page's own form takes the place of the one in the masthead.
+document.querySelector(".masthead form")?.remove();
+
 const initial = new URLSearchParams(location.search);
 for (const input of inputs) {
   if (input.type === "checkbox") input.checked = initial.has(input.name);
