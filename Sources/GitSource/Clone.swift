@@ -27,13 +27,19 @@ package struct Clone: Sendable {
 
     /// `identity` is for a mirror, which is known by the URL that it mirrors.
     package init(at path: String, git: Git, identity: RepositoryIdentity? = nil) throws {
-        let (output, ending) = try git.in(path).attempt([
+        // `safe.bareRepository` guards against wandering into a git directory, and this one was named. Unlike
+        // `--git-dir`, the setting keeps git's check of the owner.
+        let isGitDirectory = Files.isRegular(Files.join(path, "HEAD")) && Files.isFolder(Files.join(path, "objects"))
+        let finder = git.in(path).with(options: isGitDirectory ? ["-c", "safe.bareRepository=all"] : [])
+        let (output, ending) = try finder.attempt([
             "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--is-inside-work-tree",
             "--show-cdup",
         ])
         let answers = output.lines.map(\.text)
         guard ending.succeeded, answers.count > 3 else { throw Self.refusal(of: path, ending.errorLines) }
-        let (gitDirectory, commonDirectory, isInWorkTree) = (answers[0], answers[1], answers[2] == "true")
+        let gitDirectory = answers[0]
+        let commonDirectory = answers[1]
+        let isInWorkTree = answers[2] == "true"
         let reader = git.reading(gitDirectory: gitDirectory)
         let settings = Background { try Self.settings(reader) }
         self.git = reader
@@ -69,15 +75,9 @@ package struct Clone: Sendable {
 
     package var tagNames: [String] { Array(references.tags.keys) }
 
-    /// The work tree's file of that name, or else the one at `tip`; empty if there is none.
-    func topFile(_ name: String, at tip: ObjectID?) throws -> String {
-        // Like git, do not follow a link, which could point at any file of the machine.
-        if let path = workTree.map({ Files.join($0, name) }), Files.isRegular(path), !Files.isLink(path) {
-            let text = try Files.bytes(at: path)[...].text
-            return text.contains(byte: 0) ? try Files.text(at: path) : text
-        }
-        guard let tip else { return "" }
-        return try git.attempt(["cat-file", "blob", "\(tip):\(name)"]).output.text
+    /// False too where the clone lacks either commit.
+    func isAncestor(_ older: ObjectID, of newer: ObjectID) throws -> Bool {
+        try git.attempt(["merge-base", "--is-ancestor", older.description, newer.description]).ending.succeeded
     }
 
     private mutating func findBoundary(among hashes: [ObjectID]) throws {
@@ -119,10 +119,15 @@ package struct Clone: Sendable {
         let address = (urls.first { $0.key == "remote.origin.url" } ?? urls.first)?.value
         if let remote = address.flatMap(Remote.init) { return RepositoryIdentity(remote) }
         let folder = project(at: commonDirectory)
-        let origin = address.map {
-            project(at: Files.resolve(Files.join(folder, String($0.trimmingPrefix("file://")))))
-        }
+        let origin = address.map { project(at: Files.resolve(Files.join(folder, path(in: $0)))) }
         return RepositoryIdentity(key: origin ?? folder, fullName: folder, forge: nil)
+    }
+
+    /// What is left of an address that is no `Remote`, without its credentials.
+    static func path(in address: String) -> String {
+        // Without a host there is no user, and "?" and "#" belong to the path.
+        let isPlainPath = address.hasPrefix("/") || address.hasPrefix("file:///")
+        return String((isPlainPath ? address : Remote.withoutCredentials(address)).trimmingPrefix("file://"))
     }
 
     /// The path without the `.git` that a bare or inner git directory ends in.

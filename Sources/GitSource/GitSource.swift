@@ -36,7 +36,8 @@ package struct GitSource: CommitSource {
             git: clone.git)
         let tip = request.branch == .all ? clone.references.head : branches.values.min()
         let files = Background {
-            (try clone.topFile(".mailmap", at: tip), try clone.topFile(HiddenList.fileName, at: tip))
+            let files = TopFiles(clone: clone)
+            return (mailmap: try files.mailmap(at: tip), hiddenList: try files.hiddenList(reported: branches))
         }
         try readCommits(of: list, into: target)
 
@@ -44,7 +45,8 @@ package struct GitSource: CommitSource {
         state.tips = branches.mapValues { [$0] }
         state.branchNames = clone.references.names
         state.tags = clone.references.tags
-        (state.mailmap, state.hiddenList) = try files.value()
+        state.mailmap = try files.value().mailmap
+        state.hiddenList = try files.value().hiddenList
         state.ancestryOnlyCommits = Array(list.ancestryOnlyCommits.values)
         state.knowsAncestryOfTags = !clone.isShallow
         if clone.isShallow {

@@ -5,12 +5,14 @@ import Text
 
 /// A clone's branches and tags at one moment.
 struct References: Sendable {
+    static let originHead = "refs/remotes/origin/HEAD"
+
     /// By full name. A detached `HEAD` that no branch points at is a branch of its own.
     private(set) var branches: [String: ObjectID] = [:]
     /// What each tag finally points at, which need not be a commit.
     private(set) var tags: [String: ObjectID] = [:]
     private(set) var replacements: [String] = []
-    private var headName: String
+    private(set) var headName: String
     let stamp: String
 
     init(_ git: Git) throws {
@@ -36,7 +38,10 @@ struct References: Sendable {
         }
         // CI checks a branch out detached. Under the branch's name, checking out another is not taken for a rewrite.
         let twins = branches.filter { $0.value == branches["HEAD"] && !$0.key.hasSuffix("HEAD") }
-        if let name = twins.keys.min() { (branches["HEAD"], headName) = (nil, name) }
+        if let name = twins.keys.min() {
+            branches["HEAD"] = nil
+            headName = name
+        }
     }
 
     /// `resolve` is asked about a name that is no branch or tag.
@@ -56,6 +61,15 @@ struct References: Sendable {
     }
 
     var head: ObjectID? { branches[headName] }
+
+    /// The project's default branch: what origin or a bare repository calls `HEAD`, or else `main` or `master`, both
+    /// here and at origin.
+    func defaultBranches(isBare: Bool) -> [String: ObjectID] {
+        let usual = ["main", "master"].map { ["refs/heads/" + $0, "refs/remotes/origin/" + $0] }
+        let candidates = [[Self.originHead], isBare ? [headName] : []] + usual
+        let names = candidates.first { $0.contains { branches[$0] != nil } } ?? []
+        return branches.filter { names.contains($0.key) }
+    }
 
     /// Every name under which tips may have been stored and that still exists.
     var names: Set<String> { Set(branches.keys).union(tags.keys.map { "refs/tags/" + $0 }) }

@@ -49,15 +49,20 @@ package final class Subprocess {
         #endif
     }
 
+    /// A program whose status cannot be learned has not succeeded.
     package func wait() -> Ending {
         var status: Int32 = 0
-        while waitpid(identifier, &status, 0) < 0, errno == EINTR {}
+        var waitError: Int32
+        repeat {
+            waitError = waitpid(identifier, &status, 0) < 0 ? errno : 0
+        } while waitError == EINTR
         hasEnded = true
         Self.running.update { _ = $0.remove(identifier) }
         let text = String(decoding: (try? errors.value()) ?? [], as: UTF8.self)
         var lines = text.split(whereSeparator: \.isNewline).map(String.init)
         if status & 0x7F != 0 { lines.append("ended by signal \(status & 0x7F)") }
-        return Ending(succeeded: status == 0, errorLines: lines)
+        if waitError != 0 { lines.append("its exit status is unknown: \(String(cString: strerror(waitError)))") }
+        return Ending(succeeded: status == 0 && waitError == 0, errorLines: lines)
     }
 
     /// Makes an interrupt end our children with us, and makes a closed pipe or a full quota an error, not a signal.
@@ -65,6 +70,8 @@ package final class Subprocess {
     package static func handleSignals() {
         signal(SIGPIPE, SIG_IGN)
         signal(SIGXFSZ, SIG_IGN)
+        // If whoever started us ignores this signal, the system discards our children's exit statuses.
+        signal(SIGCHLD, SIG_DFL)
         var interrupts = signalSet([SIGINT, SIGTERM])
         pthread_sigmask(SIG_BLOCK, &interrupts, nil)
         _ = Background {

@@ -3,7 +3,7 @@ import Text
 /// The name of a git object: 40 hexadecimal digits, or 64 in a SHA-256 repository.
 package struct ObjectID: Hashable, Comparable, Sendable, CustomStringConvertible {
     private var words: (UInt64, UInt64, UInt64, UInt64)
-    private let isLong: Bool
+    package let isSHA256: Bool
 
     package init?(_ text: String) {
         var text = text
@@ -33,7 +33,7 @@ package struct ObjectID: Hashable, Comparable, Sendable, CustomStringConvertible
         }
         func word(from start: Int) -> UInt64 { value(at: start) << 32 | value(at: start + 8) }
         words = (word(from: 0), word(from: 16), word(from: 32), word(from: 48))
-        isLong = digits.count == 64
+        isSHA256 = digits.count == 64
     }
 
     /// The first 63 bits, which sort as the hash does.
@@ -57,7 +57,7 @@ package struct ObjectID: Hashable, Comparable, Sendable, CustomStringConvertible
         }
         func pair(_ word: UInt64) -> (UInt64, UInt64) { (digits(of: word >> 32), digits(of: word & 0xFFFF_FFFF)) }
         return withUnsafeBytes(of: (pair(words.0), pair(words.1), pair(words.2), pair(words.3))) {
-            body(UnsafeRawBufferPointer(rebasing: $0.prefix(isLong ? 64 : 40)))
+            body(UnsafeRawBufferPointer(rebasing: $0.prefix(isSHA256 ? 64 : 40)))
         }
     }
 

@@ -1,0 +1,103 @@
+import Commits
+import Diagnostics
+import Platform
+import Text
+
+/// Reads the files at the top of a repository that shape its reports: `.mailmap` and the hidden list.
+///
+/// Either may be all that keeps a name out of a report, so one that exists but cannot be read is an error and is never
+/// taken for empty. The same bytes give the same text from the work tree and from a commit.
+struct TopFiles {
+    private struct File {
+        /// What messages call it.
+        let name: String
+        let bytes: [UInt8]
+    }
+
+    private static let mailmapName = ".mailmap"
+
+    let clone: Clone
+
+    /// The work tree's, or else the one at `tip`. Like git, it accepts names in other encodings than UTF-8.
+    func mailmap(at tip: ObjectID?) throws -> String {
+        guard let file = try inWorkTree(Self.mailmapName) ?? tip.flatMap({ try committed(Self.mailmapName, at: $0) })
+        else { return "" }
+        guard !file.bytes.contains(0) else { throw Self.notText(file) }
+        return file.bytes[...].text
+    }
+
+    /// The lists of the work tree, the default branch and the `reported` branches, one after another. The work tree's
+    /// stands in for that of the branch which is checked out, so that an edit applies before it is committed.
+    func hiddenList(reported: [String: ObjectID]) throws -> String {
+        let edited = try inWorkTree(HiddenList.fileName)
+        var files = edited.map { [$0] } ?? []
+        let defaults = clone.references.defaultBranches(isBare: clone.workTree == nil)
+        for (branch, tip) in reported.merging(defaults, uniquingKeysWith: { own, _ in own }).sorted(by: <) {
+            if edited != nil, branch == clone.references.headName { continue }
+            guard let file = try committed(HiddenList.fileName, at: tip) else { continue }
+            if edited != nil, try checkedOutBranch(supersedes: file, of: branch, at: tip) { continue }
+            files.append(file)
+        }
+        var seen: Set<[UInt8]> = []
+        return try files.filter { seen.insert($0.bytes).inserted }.map(Self.text).joined(separator: "\n")
+    }
+
+    /// Whether `branch` is origin's copy of the branch that is checked out, and its list holds nothing newer.
+    private func checkedOutBranch(supersedes file: File, of branch: String, at tip: ObjectID) throws -> Bool {
+        guard let head = clone.references.head else { return false }
+        let copy = "refs/remotes/origin/" + clone.references.headName.trimmingPrefix("refs/heads/")
+        let name =
+            branch == References.originHead
+            ? try clone.git.attempt(["symbolic-ref", "--quiet", branch]).output.trimmed.text : branch
+        guard name == copy || name == clone.references.headName else { return false }
+        return try committed(HiddenList.fileName, at: head)?.bytes == file.bytes || clone.isAncestor(tip, of: head)
+    }
+
+    private func inWorkTree(_ name: String) throws -> File? {
+        guard let workTree = clone.workTree else { return nil }
+        let path = Files.join(workTree, name)
+        // A link could point at any file of the machine.
+        guard !Files.isLink(path) else { throw Self.notRegular(path) }
+        guard Files.exists(path) else { return nil }
+        guard Files.isRegular(path) else { throw Self.notRegular(path) }
+        return File(name: path, bytes: try Files.bytes(at: path))
+    }
+
+    private func committed(_ name: String, at tip: ObjectID) throws -> File? {
+        let shown = "\(name) in commit \(tip)"
+        func ask(_ arguments: [String]) throws -> ArraySlice<UInt8> {
+            let (output, ending) = try clone.git.attempt(arguments)
+            guard ending.succeeded else { throw unreadable(name, at: tip, words: ending.errorLines) }
+            return output
+        }
+        let entry = try ask(["ls-tree", "--full-tree", tip.description, "--", name])
+        guard !entry.isEmpty else { return nil }
+        guard entry.starts(with: "100".utf8) else { throw Self.notRegular(shown) }
+        return File(name: shown, bytes: Array(try ask(["cat-file", "blob", "\(tip):\(name)"])))
+    }
+
+    private func unreadable(_ name: String, at tip: ObjectID, words: [String]) -> Failure {
+        guard clone.lacksContents else {
+            return Failure(
+                "cannot read \(name) in commit \(tip)", excerpt: words, remedy: "Check the clone with 'git fsck'.")
+        }
+        return Failure(
+            "cannot read \(name) in commit \(tip), because this is a partial clone",
+            remedy: "Clone without --filter, or have git fetch it: git show \(tip):\(name)")
+    }
+
+    private static func text(of file: File) throws -> String {
+        guard let text = String(validating: file.bytes, as: UTF8.self), !file.bytes.contains(0) else {
+            throw notText(file)
+        }
+        return text.withPlainLines
+    }
+
+    private static func notText(_ file: File) -> Failure {
+        .usage("\(file.name) is not UTF-8 text", remedy: "Save it with the encoding UTF-8.")
+    }
+
+    private static func notRegular(_ name: String) -> Failure {
+        Failure("\(name) is a link or a folder, which is not read", remedy: "Put a plain file in its place.")
+    }
+}
