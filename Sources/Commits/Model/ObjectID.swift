@@ -36,6 +36,22 @@ package struct ObjectID: Hashable, Comparable, Sendable, CustomStringConvertible
         isSHA256 = digits.count == 64
     }
 
+    /// Reads the 20 or 32 bytes that packs and trees hold.
+    package init?(raw bytes: UnsafeRawBufferPointer) {
+        guard bytes.count == 20 || bytes.count == 32 else { return nil }
+        func word(at offset: Int) -> UInt64 {
+            UInt64(bigEndian: bytes.loadUnaligned(fromByteOffset: offset, as: UInt64.self))
+        }
+        isSHA256 = bytes.count == 32
+        // The last four bytes of a SHA-1 hash are the upper half of the third word.
+        words = (word(at: 0), word(at: 8), isSHA256 ? word(at: 16) : word(at: 12) << 32, isSHA256 ? word(at: 24) : 0)
+    }
+
+    package var byteCount: Int { isSHA256 ? 32 : 20 }
+
+    /// The first eight bytes, which sort as the hash does.
+    package var leadingWord: UInt64 { words.0 }
+
     /// The first 63 bits, which sort as the hash does.
     package var leadingBits: Int { Int(words.0 >> 1) }
 
