@@ -5,7 +5,8 @@ BINARY := .build/release/commitreport
 VERSION := $(shell sed -n 's/.*static let version = "\(.*\)"/\1/p' Sources/CLI/Program.swift)
 ARCHITECTURE = $(shell dpkg --print-architecture)
 
-# An installed binary carries the Swift runtime and cmark, and remembers its source for `init --ci`, less any password.
+# An installed binary carries the Swift runtime, cmark and libdeflate, and remembers its source for `init --ci`, less
+# any password.
 SOURCE_URL = $(shell git remote get-url origin 2>/dev/null | sed -E 's,://.*@,://,')
 REVISION = $(shell git rev-parse HEAD 2>/dev/null)
 STANDALONE := .build/standalone/release/commitreport
@@ -51,7 +52,8 @@ browser-test: libraries
 
 standalone: libraries
 	$(call need,libcurl4-openssl-dev)
-	mkdir -p .build/static && ln -sf "$$(clang -print-file-name=libcmark.a)" .build/static/
+	mkdir -p .build/static
+	for library in libcmark.a libdeflate.a; do ln -sf "$$(clang -print-file-name=$$library)" .build/static/; done
 	swift build -c release --static-swift-stdlib --scratch-path .build/standalone -Xlinker -L$(CURDIR)/.build/static \
 		-Xcc '-DCOMMITREPORT_SOURCE="$(SOURCE_URL)"' -Xcc '-DCOMMITREPORT_REVISION="$(REVISION)"'
 
@@ -80,7 +82,7 @@ dist:
 	mv "$(STAGE)/usr/share/zsh/site-functions" "$(STAGE)/usr/share/zsh/vendor-completions"
 	printf '%s\n' 'Package: commitreport' 'Version: $(VERSION)' 'Architecture: $(ARCHITECTURE)' \
 		'Maintainer: The commitreport maintainers' 'Section: vcs' 'Priority: optional' \
-		"Depends: git (>= 1:2.31), libc6 (>= $$(getconf GNU_LIBC_VERSION | cut -d' ' -f2)), libstdc++6, libsqlite3-0 (>= 3.38), libcurl4" \
+		"Depends: git (>= 1:2.31), libc6 (>= $$(getconf GNU_LIBC_VERSION | cut -d' ' -f2)), libstdc++6, libsqlite3-0 (>= 3.34), libcurl4" \
 		'Description: turns git history into a static site, CSV and JSON' > "$(STAGE)/DEBIAN/control"
 	dpkg-deb --root-owner-group --build "$(STAGE)" dist/commitreport_$(VERSION)_$(ARCHITECTURE).deb
 
@@ -110,8 +112,8 @@ faults: libraries
 
 fuzz: libraries
 	FUZZ_SCALE=40 ASAN_OPTIONS=detect_leaks=0 swift test --sanitize=address --scratch-path .build/address \
-		--filter 'FuzzTests|LineCountingTests'
+		--filter 'FuzzTests|PackReaderTests|DiffingTests'
 
 races: libraries
 	TSAN_OPTIONS=halt_on_error=1 swift test --sanitize=thread --scratch-path .build/thread \
-		--filter 'SiteTests|FarReachTests|LineCountingTests|runsAtOnce'
+		--filter 'SiteTests|FarReachTests|LineCountingTests|BlameTests|runsAtOnce'

@@ -19,14 +19,19 @@ package struct LineCounter {
     }
 
     /// Each text is under 2 GiB.
-    package mutating func counts(from old: UnsafeRawBufferPointer, to new: UnsafeRawBufferPointer) -> LineCounts {
-        let whole = (old: Text(old), new: Text(new))
+    package mutating func counts(from old: [UInt8], to new: [UInt8]) -> LineCounts {
+        old.withUnsafeBytes { oldBytes in new.withUnsafeBytes { Self.plainEdit(from: Text(oldBytes), to: Text($0)) } }
+            ?? largeEdit(from: old, to: new)
+    }
+
+    private static func plainEdit(from old: Text, to new: Text) -> LineCounts? {
+        let whole = (old: old, new: new)
         let head = whole.old.commonHead(with: whole.new)
         var (old, new) = (whole.old[head..<old.count], whole.new[head..<new.count])
         let tail = old.commonTail(with: new)
         (old, new) = (old[0..<old.count - tail], new[0..<new.count - tail])
         if old.count == 0 || new.count == 0 { return LineCounts(added: new.lineCount, deleted: old.lineCount) }
-        return Self.smallEdit(from: old, to: new) ?? largeEdit(from: whole.old, to: whole.new)
+        return smallEdit(from: old, to: new)
     }
 
     /// Most changes are small, and Myers' search finds those by comparing bytes, without splitting the text into lines.
@@ -59,12 +64,13 @@ package struct LineCounter {
         }
     }
 
-    private mutating func largeEdit(from old: Text, to new: Text) -> LineCounts {
-        if table.size > Self.tableSizeLimit { beginFile() }
-        lastOld.withUnsafeBytes { newLines.read(new, like: oldLines, whoseText: Text($0), in: &table) }
-        oldLines.read(old, like: newLines, whoseText: new, in: &table)
-        lastOld.removeAll(keepingCapacity: true)
-        lastOld += UnsafeRawBufferPointer(start: old.start, count: old.count)
+    private mutating func largeEdit(from old: [UInt8], to new: [UInt8]) -> LineCounts {
+        if table.size > Self.tableSizeLimit + 8 * new.count { beginFile() }
+        new.withUnsafeBytes { new in
+            lastOld.withUnsafeBytes { newLines.read(Text(new), like: oldLines, whoseText: Text($0), in: &table) }
+            old.withUnsafeBytes { oldLines.read(Text($0), like: newLines, whoseText: Text(new), in: &table) }
+        }
+        lastOld = old
 
         let (head, tail) = oldLines.sharedEnds(with: newLines)
         let oldLeft = oldLines.candidates(in: head..<oldLines.lineCount - tail, against: newLines)

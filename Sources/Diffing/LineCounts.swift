@@ -10,9 +10,9 @@ package struct LineCounts: Equatable, Sendable {
         self.deleted = deleted
     }
 
-    package static func isBinary(_ content: UnsafeRawBufferPointer) -> Bool {
-        content.baseAddress.flatMap { memchr($0, 0, min(content.count, 8000)) } != nil
-    }
+    /// Git's test: a NUL among the first 8,000 bytes.
+    package static func isBinary(_ content: [UInt8]) -> Bool { memchr(content, 0, min(content.count, 8000)) != nil }
 
-    package static func newlines(in content: UnsafeRawBufferPointer) -> Int { Text(content).newlineCount }
+    /// A last line counts even without a line feed.
+    package static func lines(in content: [UInt8]) -> Int { content.withUnsafeBytes { Text($0).lineCount } }
 }

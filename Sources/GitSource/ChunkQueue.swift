@@ -1,10 +1,17 @@
 import Commits
 
-/// Deals out the commits that the store lacks. Each chunk makes git rebuild its files from their deltas once more, so
-/// chunks are large. Small ones at the end keep every core busy until then.
+/// Deals out the commits that the store lacks. Each chunk rebuilds its files from their deltas once more, so chunks are
+/// large. Small ones at the end keep every core busy until then.
 struct ChunkQueue {
     /// Enough for one reader to start on while git lists the rest.
     private static let headStart = 18000
+    /// Fewer commits are not worth another thread.
+    private static let smallestChunk = 300
+    /// Bounds the memory of all readers together, as long as each chunk stays within `chunkLimits`.
+    private static let commitsInMemory = 26000
+    private static let chunkLimits = 2000...13000
+    /// The last chunks are this many times smaller than what one reader has read.
+    private static let finalFraction = 12
 
     let list: RevisionList
     private let jobs: Int
@@ -14,7 +21,9 @@ struct ChunkQueue {
     var isCancelled = false
 
     init(_ list: RevisionList, jobs: Int, unread: @escaping ([ObjectID]) throws -> [ObjectID]) {
-        (self.list, self.jobs, self.unread) = (list, jobs, unread)
+        self.list = list
+        self.jobs = jobs
+        self.unread = unread
     }
 
     mutating func next() throws -> [ObjectID]? {
@@ -24,9 +33,13 @@ struct ChunkQueue {
             rest += try unread(list.commits)
             list.commits = []
         }
-        let (smallest, largest) = (max(300, dealtCount / (12 * jobs)), min(max(26000 / jobs, 2000), 13000))
-        let chunk = Array(rest.prefix(min(max(rest.count * 2 / (3 * jobs), smallest), largest)))
-        (rest, dealtCount) = (rest.dropFirst(chunk.count), dealtCount + chunk.count)
+        let smallest = max(Self.smallestChunk, dealtCount / (Self.finalFraction * jobs))
+        let largest = min(max(Self.commitsInMemory / jobs, Self.chunkLimits.lowerBound), Self.chunkLimits.upperBound)
+        // Two thirds of an even share leave work for whoever finishes early.
+        let share = rest.count * 2 / (3 * jobs)
+        let chunk = Array(rest.prefix(min(max(share, smallest), largest)))
+        rest = rest.dropFirst(chunk.count)
+        dealtCount += chunk.count
         return chunk.isEmpty ? nil : chunk
     }
 }

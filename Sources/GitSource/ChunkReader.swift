@@ -2,13 +2,10 @@ import Commits
 import Platform
 import Text
 
-/// Reads some commits whole and saves them: git lists their changes, and `ChangeCounter` counts the lines.
+/// Reads some commits whole and saves them: `ChangeLister` lists their changes, and `ChangeCounter` counts the lines.
 final class ChunkReader {
-    /// Bounds memory where commits are large. Batches are otherwise as large as they come, since each transaction
-    /// rewrites most of the store's index of hashes.
-    private static let changesPerBatch = 100_000
-
     private let clone: Clone
+    private let objects: ObjectReader
     private let target: any SyncTarget
     /// The last batch is saved while the next is read, since saving often waits for the disk or for its turn.
     private var saving: Background<Void>?
@@ -16,49 +13,35 @@ final class ChunkReader {
     init(clone: Clone, target: any SyncTarget) {
         self.clone = clone
         self.target = target
+        objects = clone.makeObjectReader()
     }
 
     /// Waits until all that was read is saved.
     func finish() throws { try saving.take()?.value() }
 
     func read(_ hashes: [ObjectID]) throws {
-        var output = DiffTreeOutput(
-            try clone.git.run(command + DiffTreeOutput.arguments, input: hashes.asLines, expecting: 2000 * hashes.count)
-        )
-        var expected = hashes[...]
-        while !expected.isEmpty {
-            var (commits, changes): ([Commit], [RawChange]) = ([], [])
-            // Each commit's share of `changes`, where that is known.
-            var shares: [Range<Int>?] = []
-            commits.reserveCapacity(expected.count)
-            while changes.count < Self.changesPerBatch, let hash = expected.popFirst() {
-                let start = changes.count
-                guard var commit = try output.next(addingChangesTo: &changes), commit.hash == hash else {
-                    throw DiffTreeOutput.unreadable
-                }
-                // A shallow clone's oldest commit only seems to add every file. A merge has no changes of its own.
-                if let parents = clone.boundary[hash] {
-                    commit.parents = parents
-                    changes.removeSubrange(start...)
-                }
-                let isKnown = commit.parents.count > 1 || (clone.boundary[hash] == nil && clone.omission != .trees)
-                commits.append(commit)
-                shares.append(isKnown ? start..<changes.count : nil)
+        var rest = hashes[...]
+        while !rest.isEmpty {
+            var list = try ChangeLister(clone: clone, objects: objects).list(&rest)
+            try count(&list)
+            for (index, share) in list.shares.enumerated()
+            where list.commits[index].parents.count > 1 || clone.knowsFiles(of: list.commits[index].hash) {
+                list.commits[index].changes = summary(of: list.changes[share])
             }
-            if expected.isEmpty { output = DiffTreeOutput([]) }
-            try count(&changes, of: commits.count)
-            for index in commits.indices { commits[index].changes = shares[index].map { summary(of: changes[$0]) } }
-            try save(commits)
+            try save(list.commits)
         }
     }
 
-    private func count(_ changes: inout [RawChange], of commitCount: Int) throws {
+    private func count(_ list: inout ChangeList) throws {
+        let commitCount = list.commits.count
         var reported = 0
         if clone.omission == .nothing {
-            let total = changes.count
-            try ChangeCounter(git: clone.git).count(&changes) { done in
-                target.advance(by: commitCount * done / total - reported)
-                reported = commitCount * done / total
+            let order = Array(list.shares.joined())
+            var counter = ChangeCounter(objects: objects)
+            try counter.count(&list.changes, in: order) { done in
+                let reached = commitCount * done / order.count
+                target.advance(by: reached - reported)
+                reported = reached
             }
         }
         target.advance(by: commitCount - reported)
@@ -70,18 +53,6 @@ final class ChunkReader {
             guard clone.isShallow else { return try target.save(commits, as: clone.importVersion) }
             try target.save(commits.filter { clone.boundary[$0.hash] == nil }, as: clone.importVersion)
             try target.save(commits.filter { clone.boundary[$0.hash] != nil }, as: .provisional)
-        }
-    }
-
-    private var command: [String] {
-        let listing = [
-            "diff-tree", "--always", "-r", "--root", "--raw", "--ignore-submodules=none", "--no-ext-diff",
-            "--no-textconv", "-l1000",
-        ]
-        switch clone.omission {
-        case .nothing: return listing + ["-M"]
-        case .blobs: return listing + ["-M100%"]
-        case .trees: return ["log", "--no-walk=unsorted", "--no-color"]
         }
     }
 

@@ -1,5 +1,6 @@
 import Commits
 import Diagnostics
+import GitObjects
 import Platform
 import Text
 
@@ -19,7 +20,10 @@ package struct Clone: Sendable {
     /// The real parents of the commits at which a shallow clone is cut off.
     private(set) var boundary: [ObjectID: [ObjectID]] = [:]
     private(set) var omission = Omission.nothing
+    /// The commits to which `info/grafts` gives other parents.
+    let grafted: Set<ObjectID>
     private let grafts: String
+    private let packs: PackSet
 
     package var isShallow: Bool { !boundary.isEmpty }
 
@@ -32,20 +36,23 @@ package struct Clone: Sendable {
         let isGitDirectory = Files.isRegular(Files.join(path, "HEAD")) && Files.isFolder(Files.join(path, "objects"))
         let finder = git.in(path).with(options: isGitDirectory ? ["-c", "safe.bareRepository=all"] : [])
         let (output, ending) = try finder.attempt([
-            "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--is-inside-work-tree",
-            "--show-cdup",
+            "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--show-object-format",
+            "--is-inside-work-tree", "--show-cdup",
         ])
         let answers = output.lines.map(\.text)
-        guard ending.succeeded, answers.count > 3 else { throw Self.refusal(of: path, ending.errorLines) }
+        guard ending.succeeded, answers.count > 4 else { throw Self.refusal(of: path, ending.errorLines) }
         let gitDirectory = answers[0]
         let commonDirectory = answers[1]
-        let isInWorkTree = answers[2] == "true"
+        let isSHA256 = answers[2] == "sha256"
+        let isInWorkTree = answers[3] == "true"
+        let wayToTop = answers[4]
         let reader = git.reading(gitDirectory: gitDirectory)
         let settings = Background { try Self.settings(reader) }
         self.git = reader
-        workTree = isInWorkTree ? Files.resolve(Files.join(path, answers[3])) : nil
-        isSubfolder = isInWorkTree && !answers[3].isEmpty
+        workTree = isInWorkTree ? Files.resolve(Files.join(path, wayToTop)) : nil
+        isSubfolder = isInWorkTree && !wayToTop.isEmpty
         references = try References(reader)
+        packs = PackSet(folder: commonDirectory + "/objects", isSHA256: isSHA256)
         self.identity = try identity ?? Self.identity(settings: settings.value(), commonDirectory: commonDirectory)
 
         func contents(_ name: String) throws -> String {
@@ -53,6 +60,7 @@ package struct Clone: Sendable {
                 ? try Files.bytes(at: "\(commonDirectory)/\(name)")[...].text : ""
         }
         grafts = try contents("info/grafts")
+        grafted = Set(grafts.bytes.lines.compactMap { ObjectID($0.prefix { !$0.isWhitespace }) })
         try findBoundary(among: contents("shallow").bytes.lines.compactMap(ObjectID.init))
         try findOmission(settings: settings.value())
     }
@@ -75,21 +83,21 @@ package struct Clone: Sendable {
 
     package var tagNames: [String] { Array(references.tags.keys) }
 
+    /// Each thread needs its own.
+    func makeObjectReader() -> ObjectReader { ObjectReader(packs, replaced: references.replaced, git: git) }
+
+    /// Whether the clone has what it takes to tell which files a commit changed.
+    func knowsFiles(of commit: ObjectID) -> Bool { omission != .trees && boundary[commit] == nil }
+
     /// False too where the clone lacks either commit.
     func isAncestor(_ older: ObjectID, of newer: ObjectID) throws -> Bool {
         try git.attempt(["merge-base", "--is-ancestor", older.description, newer.description]).ending.succeeded
     }
 
     private mutating func findBoundary(among hashes: [ObjectID]) throws {
-        guard !hashes.isEmpty else { return }
-        let reader = try ObjectReader(hashes, git: git)
-        let object = ObjectReader.Object()
+        let objects = makeObjectReader()
         for hash in hashes {
-            try reader.readNext(into: object)
-            let headers = Array(object.content)[...].lines.prefix { !$0.isEmpty }
-            let parents = headers.filter { $0.has("parent ", at: $0.startIndex) }.compactMap {
-                ObjectID($0.dropFirst(7))
-            }
+            let parents = try objects.commit(hash).parents
             if !parents.isEmpty { boundary[hash] = parents }
         }
     }

@@ -1,19 +1,7 @@
 import Commits
 import Diagnostics
+import GitObjects
 import Text
-
-/// A changed file as git lists it, before its lines are counted.
-struct RawChange {
-    struct Side: Equatable {
-        let object: ObjectID
-        let isSubmodule: Bool
-    }
-
-    var file: FileChange
-    /// Nil where the file was added or deleted.
-    let old: Side?
-    let new: Side?
-}
 
 /// Parses what `git diff-tree` prints for `arguments`. Only NUL separates safely, so fields are taken by position.
 struct DiffTreeOutput {
@@ -53,25 +41,24 @@ struct DiffTreeOutput {
         let identity = Identity(name: try field().text, email: try field().text)
         let date = try field()
         let zone = date.lastIndex(of: .space).flatMap { Int(date[($0 + 1)...].text) }
-        let offset = zone.flatMap { $0.magnitude % 100 < 60 ? $0 / 100 * 60 + $0 % 100 : nil }
+        let offset = zone.flatMap(Signature.minutes(inZone:))
         return Signature(identity, time: Int(date.prefix { $0 != .space }.text), offset: offset)
     }
 
     /// `:100644 100644 OLD NEW M`, then the path, or the old path and the new.
     private mutating func change() throws -> RawChange {
-        let line = try field()
-        let start = line.startIndex
-        let width = line[padded: start + 55] == .space ? 40 : 64
-        guard line.count > 17 + 2 * width else { throw Self.unreadable }
-        func side(mode: Int, object: Int) throws -> RawChange.Side? {
-            let hash = try Self.hash(line[object..<object + width])
-            return hash.isZero ? nil : RawChange.Side(object: hash, isSubmodule: line.has("16", at: mode))
-        }
-        let previousPath = line[start + 17 + 2 * width].isOne(of: "RC") ? try field().text : nil
+        let words = try field().dropFirst().split(separator: .space)
+        guard words.count == 5, let status = words[4].first else { throw Self.unreadable }
+        let previousPath = status.isOne(of: "RC") ? try field().text : nil
         return RawChange(
             file: FileChange(path: try field().text, previousPath: previousPath),
-            old: try side(mode: start + 1, object: start + 15),
-            new: try side(mode: start + 8, object: start + 16 + width))
+            old: try Self.entry(mode: words[0], object: words[2]), new: try Self.entry(mode: words[1], object: words[3])
+        )
+    }
+
+    private static func entry(mode: ArraySlice<UInt8>, object: ArraySlice<UInt8>) throws -> TreeEntry? {
+        guard let bits = Int(mode.text, radix: 8) else { throw unreadable }
+        return bits == 0 ? nil : TreeEntry(mode: TreeEntry.Mode(bits: bits), object: try hash(object))
     }
 
     private mutating func field() throws -> ArraySlice<UInt8> {

@@ -17,8 +17,6 @@ package struct Git: Sendable {
         "core.attributesFile=/dev/null", "core.bigFileThreshold=512m", "core.useReplaceRefs=true",
         "core.fsmonitor=false",
         "diff.orderFile=/dev/null", "log.showSignature=false", "protocol.allow=never",
-        // Objects are read once and in order, so a larger cache only costs page faults.
-        "core.deltaBaseCacheLimit=24m",
     ]
 
     private var options: [String] = []
@@ -39,9 +37,6 @@ package struct Git: Sendable {
             variables: [
                 "GIT_INDEX_FILE": gitDirectory + "/commitreport-no-index", "GIT_ATTR_NOSYSTEM": "1", "GIT_FLUSH": "0",
                 "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_OPTIONAL_LOCKS": "0",
-                // Without these, glibc gives each large blob fresh small pages and returns them at once.
-                "MALLOC_MMAP_THRESHOLD_": "32000000", "MALLOC_TRIM_THRESHOLD_": "64000000",
-                "MALLOC_TOP_PAD_": "4000000", "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
             ])
     }
 
@@ -54,7 +49,8 @@ package struct Git: Sendable {
 
     func variable(_ name: String) -> String? { environment[name] }
 
-    func start(_ arguments: [String], input: [UInt8] = []) throws -> Subprocess {
+    /// With nil for `input`, the caller sends it as it goes.
+    func start(_ arguments: [String], input: [UInt8]? = []) throws -> Subprocess {
         do {
             return try Subprocess(["git"] + options + arguments, environment: environment, input: input)
         } catch is Subprocess.NotInstalled {
@@ -63,15 +59,15 @@ package struct Git: Sendable {
     }
 
     /// Runs a command that may fail.
-    func attempt(_ arguments: [String], input: [UInt8] = [], expecting size: Int = 0) throws -> (
+    func attempt(_ arguments: [String], input: [UInt8] = []) throws -> (
         output: ArraySlice<UInt8>, ending: Subprocess.Ending
     ) {
         let process = try start(arguments, input: input)
-        return (try process.output.readToEnd(expecting: size)[...], process.wait())
+        return (try process.output.readToEnd()[...], process.wait())
     }
 
-    func run(_ arguments: [String], input: [UInt8] = [], expecting size: Int = 0) throws -> ArraySlice<UInt8> {
-        let (output, ending) = try attempt(arguments, input: input, expecting: size)
+    func run(_ arguments: [String], input: [UInt8] = []) throws -> ArraySlice<UInt8> {
+        let (output, ending) = try attempt(arguments, input: input)
         try Self.check(ending, of: arguments[0])
         return output
     }

@@ -1,8 +1,9 @@
 import Commits
+import GitObjects
 import Platform
 import Text
 
-/// Reads commits from a clone with git's plumbing.
+/// Reads commits from a clone. Git says which commits there are; their contents come from its packs.
 package struct GitSource: CommitSource {
     package let clone: Clone
     private let jobs: Int
@@ -30,23 +31,26 @@ package struct GitSource: CommitSource {
         let sought = clone.isShallow ? [] : Set(try target.unknown(newTags.values + request.requiredAncestry))
         let newTips = tips.subtracting(storedTips)
         // A tag may name something else, and a stored tip that was rewritten away may be gone from the clone.
-        let present = newTips.isEmpty && sought.isEmpty ? [] : try commits(among: sought.union(storedTips))
+        let objects = clone.makeObjectReader()
+        let doubtful = newTips.isEmpty && sought.isEmpty ? [] : sought.union(storedTips)
+        let present = try commits(among: doubtful, in: objects)
         let list = try RevisionList(
             tips: newTips, others: sought.intersection(present), without: storedTips.intersection(present),
             git: clone.git)
-        let tip = request.branch == .all ? clone.references.head : branches.values.min()
-        let files = Background {
-            let files = TopFiles(clone: clone)
-            return (mailmap: try files.mailmap(at: tip), hiddenList: try files.hiddenList(reported: branches))
-        }
-        try readCommits(of: list, into: target)
-
+        // Git is listing the commits meanwhile.
         var state = SourceState()
+        let files = TopFiles(clone: clone, objects: objects)
+        state.mailmap = try files.mailmap(at: request.branch == .all ? clone.references.head : branches.values.min())
+        state.hiddenList = try files.hiddenList(reported: branches)
         state.tips = branches.mapValues { [$0] }
         state.branchNames = clone.references.names
         state.tags = clone.references.tags
-        state.mailmap = try files.value().mailmap
-        state.hiddenList = try files.value().hiddenList
+        let tagDates = Background {
+            try clone.references.tagObjects.compactMapValues(clone.makeObjectReader().dateOfTag)
+        }
+        try readCommits(of: list, into: target)
+
+        state.tagDates = try tagDates.value()
         state.ancestryOnlyCommits = Array(list.ancestryOnlyCommits.values)
         state.knowsAncestryOfTags = !clone.isShallow
         if clone.isShallow {
@@ -74,11 +78,7 @@ package struct GitSource: CommitSource {
         }
     }
 
-    private func commits(among hashes: Set<ObjectID>) throws -> Set<ObjectID> {
-        guard !hashes.isEmpty else { return [] }
-        let answers = try clone.git.run(
-            ["cat-file", "--batch-check=%(objecttype) %(objectname)", "--buffer"], input: Array(hashes).asLines)
-        return Set(
-            answers.lines.filter { $0.has("commit ", at: $0.startIndex) }.compactMap { ObjectID($0.dropFirst(7)) })
+    private func commits(among hashes: Set<ObjectID>, in objects: ObjectReader) throws -> Set<ObjectID> {
+        try hashes.filter { try objects.object($0)?.kind == .commit }
     }
 }

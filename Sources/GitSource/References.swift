@@ -11,7 +11,11 @@ struct References: Sendable {
     private(set) var branches: [String: ObjectID] = [:]
     /// What each tag finally points at, which need not be a commit.
     private(set) var tags: [String: ObjectID] = [:]
+    /// The object that holds each annotated tag's own date and message.
+    private(set) var tagObjects: [String: ObjectID] = [:]
     private(set) var replacements: [String] = []
+    /// The objects in whose place git shows others.
+    private(set) var replaced: Set<ObjectID> = []
     private(set) var headName: String
     let stamp: String
 
@@ -29,9 +33,15 @@ struct References: Sendable {
             let name = line[(space + 1)...]
             func isUnder(_ prefix: StaticString) -> Bool { name.has(prefix, at: name.startIndex) }
             if isUnder("refs/tags/") {
-                tags[name.dropFirst(10).prefix { $0 != .ascii("^") }.text] = hash
+                // An annotated tag is listed twice: itself, and then with `^{}` what it points at.
+                let tag = name.dropFirst("refs/tags/".count).prefix { $0 != .ascii("^") }.text
+                let listedBefore = tags.updateValue(hash, forKey: tag)
+                if name.last == .ascii("}") { tagObjects[tag] = listedBefore }
             } else if isUnder("refs/replace/") {
                 replacements.append(line.text)
+                if let original = name.split(separator: .ascii("/")).last.flatMap({ ObjectID($0) }) {
+                    replaced.insert(original)
+                }
             } else if name.text == headName || isUnder("refs/heads/") || isUnder("refs/remotes/") {
                 branches[name.text] = hash
             }

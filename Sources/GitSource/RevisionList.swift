@@ -19,7 +19,6 @@ final class RevisionList {
         process = try git.start(
             ["rev-list", "--timestamp", "--parents", "--stdin", "--"],
             input: starts.asLines + known.flatMap { "^\($0)\n".utf8 })
-        process?.widenOutput()
     }
 
     var isFinished: Bool { process == nil }

@@ -1,5 +1,6 @@
 import Commits
 import Diagnostics
+import GitObjects
 import Platform
 import Text
 
@@ -17,6 +18,7 @@ struct TopFiles {
     private static let mailmapName = ".mailmap"
 
     let clone: Clone
+    let objects: ObjectReader
 
     /// The work tree's, or else the one at `tip`. Like git, it accepts names in other encodings than UTF-8.
     func mailmap(at tip: ObjectID?) throws -> String {
@@ -65,25 +67,16 @@ struct TopFiles {
 
     private func committed(_ name: String, at tip: ObjectID) throws -> File? {
         let shown = "\(name) in commit \(tip)"
-        func ask(_ arguments: [String]) throws -> ArraySlice<UInt8> {
-            let (output, ending) = try clone.git.attempt(arguments)
-            guard ending.succeeded else { throw unreadable(name, at: tip, words: ending.errorLines) }
-            return output
+        do {
+            guard let entry = try objects.entry(at: name.utf8, in: objects.commit(tip).tree) else { return nil }
+            if entry.mode.isRegular { return File(name: shown, bytes: try objects.content(of: entry.object, .blob)) }
+        } catch let failure as Failure {
+            guard clone.lacksContents else { throw failure.located(in: shown) }
+            throw Failure(
+                "cannot read \(shown), because this is a partial clone",
+                remedy: "Clone without --filter, or have git fetch it: git show \(tip):\(name)")
         }
-        let entry = try ask(["ls-tree", "--full-tree", tip.description, "--", name])
-        guard !entry.isEmpty else { return nil }
-        guard entry.starts(with: "100".utf8) else { throw Self.notRegular(shown) }
-        return File(name: shown, bytes: Array(try ask(["cat-file", "blob", "\(tip):\(name)"])))
-    }
-
-    private func unreadable(_ name: String, at tip: ObjectID, words: [String]) -> Failure {
-        guard clone.lacksContents else {
-            return Failure(
-                "cannot read \(name) in commit \(tip)", excerpt: words, remedy: "Check the clone with 'git fsck'.")
-        }
-        return Failure(
-            "cannot read \(name) in commit \(tip), because this is a partial clone",
-            remedy: "Clone without --filter, or have git fetch it: git show \(tip):\(name)")
+        throw Self.notRegular(shown)
     }
 
     private static func text(of file: File) throws -> String {

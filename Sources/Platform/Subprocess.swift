@@ -15,13 +15,17 @@ package final class Subprocess {
     package let output: OpenFile
     private let identifier: pid_t
     private let errors: Background<[UInt8]>
+    private var openInput: OpenFile?
     private var hasEnded = false
 
-    /// Starts the program. Its input is fed and its errors are drained meanwhile, so that no pipe can fill up.
-    package init(_ arguments: [String], environment: [String: String], input: [UInt8] = []) throws {
+    /// Starts the program. Its input is fed and its errors are drained meanwhile, so that no pipe can fill up. With
+    /// nil for `input`, that stays open for `send`.
+    package init(_ arguments: [String], environment: [String: String], input: [UInt8]? = []) throws {
         // Under the lock, no other thread can spawn between our creating a pipe and marking it close-on-exec.
         let (identifier, toInput, fromOutput, fromErrors) = try Self.running.update { running in
-            let (input, output, errors) = try (Self.pipe(), Self.pipe(), Self.pipe())
+            let input = try Self.pipe()
+            let output = try Self.pipe()
+            let errors = try Self.pipe()
             let identifier = try Self.spawn(arguments, environment, [input.reading, output.writing, errors.writing])
             running.insert(identifier)
             return (identifier, input.writing, output.reading, errors.reading)
@@ -29,7 +33,8 @@ package final class Subprocess {
         self.identifier = identifier
         output = fromOutput
         errors = Background { try fromErrors.readToEnd() }
-        if !input.isEmpty {
+        if input == nil { openInput = toInput }
+        if let input, !input.isEmpty {
             let pending = Serialized<OpenFile?>(toInput)
             _ = Background { try input.withUnsafeBytes { bytes in try pending.update { $0.take() }?.write(bytes) } }
         }
@@ -41,16 +46,15 @@ package final class Subprocess {
         _ = wait()
     }
 
-    /// Lets the program run far ahead of its reader, which saves most context switches on bulk output.
-    package func widenOutput() {
-        #if os(Linux)
-            let setPipeSize: Int32 = 1031
-            _ = fcntl(output.descriptor, setPipeSize, 1 << 20)
-        #endif
+    /// Writes to the input of a program that was started without one. Throws `ClosedPipe` if it has ended.
+    package func send(_ bytes: [UInt8]) throws {
+        guard let openInput else { throw ClosedPipe() }
+        try bytes.withUnsafeBytes(openInput.write)
     }
 
     /// A program whose status cannot be learned has not succeeded.
     package func wait() -> Ending {
+        openInput = nil
         var status: Int32 = 0
         var waitError: Int32
         repeat {
@@ -75,7 +79,8 @@ package final class Subprocess {
         var interrupts = signalSet([SIGINT, SIGTERM])
         pthread_sigmask(SIG_BLOCK, &interrupts, nil)
         _ = Background {
-            var (interrupts, number) = (signalSet([SIGINT, SIGTERM]), Int32(0))
+            var interrupts = signalSet([SIGINT, SIGTERM])
+            var number: Int32 = 0
             while sigwait(&interrupts, &number) != 0 {}
             // The lock is never released, so that no further child can start.
             running.update { children in
@@ -105,9 +110,11 @@ package final class Subprocess {
         -> pid_t
     {
         #if canImport(Darwin)
-            var (actions, attributes): (posix_spawn_file_actions_t?, posix_spawnattr_t?) = (nil, nil)
+            var actions: posix_spawn_file_actions_t?
+            var attributes: posix_spawnattr_t?
         #else
-            var (actions, attributes) = (posix_spawn_file_actions_t(), posix_spawnattr_t())
+            var actions = posix_spawn_file_actions_t()
+            var attributes = posix_spawnattr_t()
         #endif
         posix_spawn_file_actions_init(&actions)
         posix_spawnattr_init(&attributes)
@@ -123,7 +130,8 @@ package final class Subprocess {
             posix_spawn_file_actions_adddup2(&actions, stream.descriptor, Int32(number))
         }
         // Children would otherwise inherit the signals that we ignore or block.
-        var (restored, blocked) = (signalSet([SIGPIPE, SIGXFSZ, SIGINT, SIGTERM]), signalSet([]))
+        var restored = signalSet([SIGPIPE, SIGXFSZ, SIGINT, SIGTERM])
+        var blocked = signalSet([])
         posix_spawnattr_setsigdefault(&attributes, &restored)
         posix_spawnattr_setsigmask(&attributes, &blocked)
         posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK))

@@ -64,7 +64,7 @@ import Testing
         try expectSameCountsAsGit(for: commits, atLeast: commits.count)
     }
 
-    @Test func countsBlobsTooLargeToHold() throws {
+    @Test func countsBlobsOfManyMegabytes() throws {
         let (repo, big) = (try Repo(), String(repeating: String(repeating: "x", count: 99) + "\n", count: 50_000))
         try repo.importCommits([("Add", ada, ["big": big + "end"]), ("Edit", ada, ["big": "start\n" + big + "end"])])
         try repo.commit("Delete", ["big": nil], at: "\(firstTime + 9000) +0000")
@@ -87,8 +87,6 @@ import Testing
 
     private func counts(_ old: String, _ new: String) -> LineCounts {
         var counter = LineCounter()
-        return Array(old.utf8).withUnsafeBytes { old in
-            Array(new.utf8).withUnsafeBytes { counter.counts(from: old, to: $0) }
-        }
+        return counter.counts(from: Array(old.utf8), to: Array(new.utf8))
     }
 }

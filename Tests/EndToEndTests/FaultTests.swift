@@ -50,18 +50,18 @@ import Testing
         #expect(killed == wanted)
     }
 
-    /// A stand-in for git that runs `script` in place of `cat-file --batch`.
-    private func fakeGit(_ script: String) throws -> String {
+    /// A stand-in for git that runs `script` in place of `command`.
+    private func fakeGit(_ command: String, _ script: String) throws -> String {
         let real = try sandbox.shell("command -v git").output.trimmed
         try sandbox.write(
-            "#!/bin/bash\ngit() { \(real) \"$@\"; }\nif [[ $* == *--batch=* ]]; then \(script); else git \"$@\"; fi\n",
+            "#!/bin/bash\ngit() { \(real) \"$@\"; }\nif [[ $* == *\" \(command) \"* ]]; then \(script); else git \"$@\"; fi\n",
             to: "bin/git")
         return "chmod +x bin/git; PATH=$PWD/bin:$PATH; "
     }
 
     @Test func anInterruptLeavesNoGitBehind() throws {
         let outcome = try sandbox.shell(
-            fakeGit("echo $$ >> '\(sandbox.root)/children'; exec sleep 600") + """
+            fakeGit("rev-list", "echo $$ >> '\(sandbox.root)/children'; exec sleep 600") + """
                 \(Self.build) --jobs 1 & run=$!
                 until [ -s children ]; do sleep 0.05; done
                 kill -INT $run; wait $run; echo $?
@@ -72,12 +72,15 @@ import Testing
         try expectRecovery()
     }
 
-    @Test func gitDyingMidStreamLeavesThePublishedOutputAlone() throws {
+    /// The new commit is loose and may hold a rename, so each of these commands is needed. `dd` holds no byte back.
+    @Test(arguments: [("cat-file", 9000), ("diff-tree", 60), ("rev-list", 20)])
+    func gitDyingMidStreamLeavesThePublishedOutputAlone(command: String, byteCount: Int) throws {
         try sandbox.shell(Self.build)
         let before = try sandbox.files(in: "Output")
-        try repo.commit("New", ["big": numberedLines(5000)])
-        let outcome = try sandbox.shell(fakeGit("git \"$@\" | head -c 9000; kill -9 $$") + Self.build)
-        #expect(outcome.status == 1 && outcome.errors.contains("git cat-file failed"), "\(outcome.errors)")
+        try repo.commit("New", ["big": numberedLines(5000), "f1": nil])
+        let script = "exec 3<&0; dd bs=1 count=\(byteCount) status=none < <(git \"$@\" <&3); kill -9 $$"
+        let outcome = try sandbox.shell(fakeGit(command, script) + Self.build)
+        #expect(outcome.status == 1 && outcome.errors.contains("git \(command) failed"), "\(outcome.errors)")
         #expect(try sandbox.files(in: "Output") == before)
         try expectRecovery()
     }

@@ -10,7 +10,8 @@ import Testing
         try fuzz([
             header, header + "\n:000000 160000 \(zero) \(one) A\0a\0:100644 100644 \(one) \(one) R100\0a\0b\0" + header,
         ]) { bytes in
-            var (output, changes) = (DiffTreeOutput(bytes), [RawChange]())
+            var output = DiffTreeOutput(bytes)
+            var changes: [RawChange] = []
             while try output.next(addingChangesTo: &changes) != nil {}
         }
     }

@@ -21,7 +21,9 @@ import Testing
     private func hiddenLines(in folder: String, branch: String = "HEAD") throws -> [String] {
         let clone = try Clone(at: sandbox.path(folder), git: Git(environment: Sandbox.environment))
         let reported = try GitSource(clone, jobs: 1).tips(for: branch == "*" ? .all : .named(branch))
-        return try TopFiles(clone: clone).hiddenList(reported: reported).split(separator: "\n").map(String.init)
+        return try TopFiles(clone: clone, objects: clone.makeObjectReader()).hiddenList(reported: reported).split(
+            separator: "\n"
+        ).map(String.init)
             .sorted()
     }
 
