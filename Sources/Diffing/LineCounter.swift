@@ -1,22 +1,15 @@
-/// Counts changes as `git diff --numstat` does; docs/architecture.md states the rule. It is quickest when it is given
+/// Counts changes as `git diff --numstat` does; docs/reading-git.md states the rule. It is quickest when it is given
 /// one file's changes in a row, newest first.
 package struct LineCounter {
-    private static let tableSizeLimit = 16 << 20
+    /// Up to so many lines added and so many deleted, git's counts are those of a shortest script.
+    private static let smallEditLimit = 6
 
-    private var table = LineTable()
-    private let oldLines = NumberedText()
-    private let newLines = NumberedText()
-    /// The text that `oldLines` was read from.
-    private var lastOld: [UInt8] = []
+    private var pair = NumberedPair()
 
     package init() {}
 
     /// Forgets the lines seen so far, which another file has no use for.
-    package mutating func beginFile() {
-        guard table.count > 0 else { return }
-        table = LineTable()
-        oldLines.removeAll()
-    }
+    package mutating func beginFile() { pair.beginFile() }
 
     /// Each text is under 2 GiB.
     package mutating func counts(from old: [UInt8], to new: [UInt8]) -> LineCounts {
@@ -24,19 +17,21 @@ package struct LineCounter {
             ?? largeEdit(from: old, to: new)
     }
 
+    /// Nil unless the counts follow from little more than the lines that both texts begin and end with.
     private static func plainEdit(from old: Text, to new: Text) -> LineCounts? {
-        let whole = (old: old, new: new)
-        let head = whole.old.commonHead(with: whole.new)
-        var (old, new) = (whole.old[head..<old.count], whole.new[head..<new.count])
-        let tail = old.commonTail(with: new)
-        (old, new) = (old[0..<old.count - tail], new[0..<new.count - tail])
-        if old.count == 0 || new.count == 0 { return LineCounts(added: new.lineCount, deleted: old.lineCount) }
-        return smallEdit(from: old, to: new)
+        let head = old.commonHead(with: new)
+        let tail = old[head..<old.count].commonTail(with: new[head..<new.count])
+        let deleted = old[head..<old.count - tail]
+        let added = new[head..<new.count - tail]
+        if deleted.count == 0 || added.count == 0 {
+            return LineCounts(added: added.lineCount, deleted: deleted.lineCount)
+        }
+        return smallEdit(from: deleted, to: added)
     }
 
     /// Most changes are small, and Myers' search finds those by comparing bytes, without splitting the text into lines.
     private static func smallEdit(from old: Text, to new: Text) -> LineCounts? {
-        let limit = 6
+        let limit = smallEditLimit
         // The furthest offsets reached with each surplus of deletions over additions; -1 where none is.
         return withUnsafeTemporaryAllocation(of: (old: Int, new: Int).self, capacity: 2 * limit + 3) { furthest in
             furthest.initialize(repeating: (-1, -1))
@@ -45,7 +40,8 @@ package struct LineCounter {
                 for surplus in stride(from: -widest, through: widest, by: 2) {
                     let slot = surplus + limit + 1
                     var best = edits == 0 ? (old: 0, new: 0) : furthest[slot]
-                    let (beforeDeletion, beforeAddition) = (furthest[slot - 1], furthest[slot + 1])
+                    let beforeDeletion = furthest[slot - 1]
+                    let beforeAddition = furthest[slot + 1]
                     if beforeAddition.old > best.old, beforeAddition.new < new.count {
                         best = (beforeAddition.old, new.endOfLine(from: beforeAddition.new))
                     }
@@ -65,17 +61,10 @@ package struct LineCounter {
     }
 
     private mutating func largeEdit(from old: [UInt8], to new: [UInt8]) -> LineCounts {
-        if table.size > Self.tableSizeLimit + 8 * new.count { beginFile() }
-        new.withUnsafeBytes { new in
-            lastOld.withUnsafeBytes { newLines.read(Text(new), like: oldLines, whoseText: Text($0), in: &table) }
-            old.withUnsafeBytes { oldLines.read(Text($0), like: newLines, whoseText: Text(new), in: &table) }
-        }
-        lastOld = old
-
-        let (head, tail) = oldLines.sharedEnds(with: newLines)
-        let oldLeft = oldLines.candidates(in: head..<oldLines.lineCount - tail, against: newLines)
-        let newLeft = newLines.candidates(in: head..<newLines.lineCount - tail, against: oldLines)
-        let kept = head + tail + (oldLeft.count + newLeft.count - EditSearch.editCount(from: oldLeft, to: newLeft)) / 2
-        return LineCounts(added: newLines.lineCount - kept, deleted: oldLines.lineCount - kept)
+        let middle = pair.read(old: old[...], new: new[...])
+        let oldLeft = pair.old.candidates(in: middle.old, against: pair.new)
+        let newLeft = pair.new.candidates(in: middle.new, against: pair.old)
+        let kept = (oldLeft.count + newLeft.count - EditSearch.editCount(from: oldLeft, to: newLeft)) / 2
+        return LineCounts(added: middle.new.count - kept, deleted: middle.old.count - kept)
     }
 }

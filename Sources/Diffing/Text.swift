@@ -2,6 +2,8 @@ import Foundation
 
 /// A view of a file's bytes, or of whole lines of it. A line includes its terminator.
 struct Text {
+    private static let newline = UInt8(ascii: "\n")
+
     let start: UnsafeRawPointer
     let count: Int
 
@@ -9,7 +11,10 @@ struct Text {
         self.init(start: bytes.baseAddress ?? UnsafeRawPointer(("" as StaticString).utf8Start), count: bytes.count)
     }
 
-    private init(start: UnsafeRawPointer, count: Int) { (self.start, self.count) = (start, count) }
+    private init(start: UnsafeRawPointer, count: Int) {
+        self.start = start
+        self.count = count
+    }
 
     subscript(range: Range<Int>) -> Text { Text(start: start + range.lowerBound, count: range.count) }
 
@@ -22,28 +27,30 @@ struct Text {
     }
 
     var newlineCount: Int {
-        var (total, offset) = (0, 0)
-        let (ones, low): (UInt64, UInt64) = (0x0101_0101_0101_0101, 0x7F7F_7F7F_7F7F_7F7F)
+        var total = 0
+        var offset = 0
+        let ones: UInt64 = 0x0101_0101_0101_0101
+        let low: UInt64 = 0x7F7F_7F7F_7F7F_7F7F
         while offset + 8 <= count {
             // Each byte of `lanes` counts for itself, and all eight together stay under 256.
             var lanes: UInt64 = 0
             for _ in 0..<min(31, (count - offset) / 8) {
-                let difference = word(at: offset) ^ (ones &* 10)
+                let difference = word(at: offset) ^ (ones &* UInt64(Self.newline))
                 lanes &+= (~((difference & low) &+ low | difference) >> 7) & ones
                 offset &+= 8
             }
             total &+= Int(truncatingIfNeeded: (lanes &* ones) >> 56)
         }
-        return total + (offset..<count).count { byte(at: $0) == 10 }
+        return total + (offset..<count).count { byte(at: $0) == Self.newline }
     }
 
     var lineCount: Int { newlineCount + (isLineStart(count) ? 0 : 1) }
 
-    func isLineStart(_ offset: Int) -> Bool { offset == 0 || byte(at: offset - 1) == 10 }
+    func isLineStart(_ offset: Int) -> Bool { offset == 0 || byte(at: offset - 1) == Self.newline }
 
     /// Where the line that holds `offset` ends.
     func endOfLine(from offset: Int) -> Int {
-        memchr(start + offset, 10, count - offset).map { start.distance(to: $0) + 1 } ?? count
+        memchr(start + offset, Int32(Self.newline), count - offset).map { start.distance(to: $0) + 1 } ?? count
     }
 
     /// The length of the whole lines that both texts begin with.
@@ -68,8 +75,8 @@ struct Text {
         return length
     }
 
-    /// The length of the whole lines that both texts end with.
-    func commonTail(with other: Text) -> Int {
+    /// How many bytes both texts end with.
+    func commonSuffixLength(with other: Text) -> Int {
         let limit = min(count, other.count)
         var length = 0
         while length + 32 <= limit,
@@ -78,6 +85,12 @@ struct Text {
             length += 32
         }
         while length < limit, byte(at: count - length - 1) == other.byte(at: other.count - length - 1) { length += 1 }
+        return length
+    }
+
+    /// The length of the whole lines that both texts end with.
+    func commonTail(with other: Text) -> Int {
+        let length = commonSuffixLength(with: other)
         if isLineStart(count - length), other.isLineStart(other.count - length) { return length }
         return count - endOfLine(from: count - length)
     }
@@ -94,7 +107,10 @@ struct Text {
         var hash = UInt64(truncatingIfNeeded: count)
         guard count >= 8 else { return mix(hash, (0..<count).reduce(0) { ($0 | UInt64(byte(at: $1))) << 8 }) }
         var offset = 0
-        while offset + 8 < count { (hash, offset) = (mix(hash, word(at: offset)), offset + 8) }
+        while offset + 8 < count {
+            hash = mix(hash, word(at: offset))
+            offset += 8
+        }
         return mix(hash, word(at: count - 8))
     }
 
