@@ -23,7 +23,7 @@ define need
 endef
 
 .PHONY: run build libraries test lint browser-test standalone install uninstall dist clean \
-	bench check-counts check-limits check-spreadsheet check-workflow faults fuzz races
+	bench check-blame check-counts check-limits check-spreadsheet check-workflow faults fuzz races
 
 run: build
 	$(BINARY) build "$(REPO)"
@@ -93,6 +93,11 @@ clean:
 
 bench: standalone
 	$(PYTHON) Tests/Checks/bench.py $(STANDALONE) $(REPOS)
+
+# EVERY=10 compares only every tenth file, since git takes minutes for a large clone.
+check-blame: libraries
+	BLAME_REPO="$(abspath $(REPO))" BLAME_EVERY=$(EVERY) swift test -c release -Xswiftc -enable-testing \
+		--scratch-path .build/checks --filter RealBlameCheck
 
 check-counts: build
 	$(PYTHON) Tests/Checks/counts.py $(BINARY) "$(REPO)"

@@ -16,6 +16,8 @@ struct PackIndex: Sendable {
     private static let totalsStart = 8
     private static let namesStart = totalsStart + 256 * 4
     private static let largeOffsetFlag: UInt32 = 1 << 31
+    /// After so many guesses the search halves what is left, which bounds it whatever the names are.
+    private static let guessLimit = 8
 
     let objectCount: Int
     private let file: MappedFile
@@ -55,8 +57,11 @@ struct PackIndex: Sendable {
         let firstByte = Int(sought >> 56)
         var low = firstByte == 0 ? 0 : total(through: firstByte - 1)
         var high = total(through: firstByte)
+        var guess = expectedCount(below: sought)
+        var probes = 0
         while low < high {
-            let middle = (low + high) / 2
+            // Hashes are spread evenly, so a name's value tells about where it stands, and few probes miss the cache.
+            let middle = probes < Self.guessLimit ? min(max(guess, low), high - 1) : (low + high) / 2
             let start = Self.namesStart + middle * hashSize
             guard let word = file.number(UInt64.self, at: start) else { return nil }
             var isBefore = word < sought
@@ -65,8 +70,14 @@ struct PackIndex: Sendable {
                 isBefore = name < id
             }
             if isBefore { low = middle + 1 } else { high = middle }
+            guess = middle + expectedCount(below: sought) - expectedCount(below: word)
+            probes += 1
         }
         return nil
+    }
+
+    private func expectedCount(below word: UInt64) -> Int {
+        Int(word.multipliedFullWidth(by: UInt64(objectCount)).high)
     }
 
     /// How many names begin with this byte or a lower one.

@@ -43,7 +43,7 @@ struct ChangeLister {
             let start = list.changes.count
             changeCount += changes.count
             let mayHoldRename = changes.contains { $0.old == nil } && changes.contains { $0.new == nil }
-            guard !mayHoldRename, !clone.grafted.contains(hash), let commit = object.ordinaryCommit else {
+            guard !mayHoldRename, clone.grafted[hash] == nil, let commit = object.ordinaryCommit else {
                 forGit.append((list.commits.count, hash))
                 list.commits.append(Self.standIn(for: hash))
                 list.shares.append(start..<start)
@@ -61,7 +61,7 @@ struct ChangeLister {
     }
 
     private func changes(of commit: CommitObject, readAhead: inout [ObjectID: CommitObject]) throws -> [TreeChange] {
-        guard commit.parents.count < 2, clone.knowsFiles(of: commit.id), !clone.grafted.contains(commit.id) else {
+        guard commit.parents.count < 2, clone.knowsFiles(of: commit.id), clone.grafted[commit.id] == nil else {
             return []
         }
         guard let parentHash = commit.parents.first else { return try objects.changes(from: nil, to: commit.tree) }

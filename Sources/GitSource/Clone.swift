@@ -20,8 +20,8 @@ package struct Clone: Sendable {
     /// The real parents of the commits at which a shallow clone is cut off.
     private(set) var boundary: [ObjectID: [ObjectID]] = [:]
     private(set) var omission = Omission.nothing
-    /// The commits to which `info/grafts` gives other parents.
-    let grafted: Set<ObjectID>
+    /// The commits to which `info/grafts` gives other parents, and those parents.
+    let grafted: [ObjectID: [ObjectID]]
     private let grafts: String
     private let packs: PackSet
 
@@ -60,7 +60,11 @@ package struct Clone: Sendable {
                 ? try Files.bytes(at: "\(commonDirectory)/\(name)")[...].text : ""
         }
         grafts = try contents("info/grafts")
-        grafted = Set(grafts.bytes.lines.compactMap { ObjectID($0.prefix { !$0.isWhitespace }) })
+        grafted = grafts.bytes.lines.reduce(into: [:]) { grafted, line in
+            let hashes = line.split(whereSeparator: \.isWhitespace).map { ObjectID($0) }
+            guard let commit = hashes.first ?? nil, !hashes.contains(nil), grafted[commit] == nil else { return }
+            grafted[commit] = hashes.dropFirst().compactMap { $0 }
+        }
         try findBoundary(among: contents("shallow").bytes.lines.compactMap(ObjectID.init))
         try findOmission(settings: settings.value())
     }

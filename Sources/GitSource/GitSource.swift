@@ -6,7 +6,7 @@ import Text
 /// Reads commits from a clone. Git says which commits there are; their contents come from its packs.
 package struct GitSource: CommitSource {
     package let clone: Clone
-    private let jobs: Int
+    let jobs: Int
 
     package init(_ clone: Clone, jobs: Int) {
         self.clone = clone

@@ -5,7 +5,7 @@ import Platform
 import Text
 
 /// A clone URL, kept as a bare mirror that each sync fetches into.
-package struct MirrorSource: CommitSource {
+package struct MirrorSource: CommitSource, OwnershipSource {
     package let identity: RepositoryIdentity
     private let address: String
     private let folder: String
@@ -49,6 +49,16 @@ package struct MirrorSource: CommitSource {
                 remedy: "Run 'git fetch --unshallow' there, name a whole repository, or pass --allow-shallow.")
         }
         return try GitSource(clone, jobs: jobs).read(request, into: target)
+    }
+
+    /// Reads the mirror as the last sync left it, and fetches nothing. Nil too if there is no mirror.
+    package func ownership(
+        at tip: ObjectID, ignoring: IgnoredRevisions, after earlier: OwnershipStamp?,
+        storedRuns: @Sendable (String) throws -> [LineRun]?
+    ) throws -> OwnershipUpdate? {
+        guard Files.isRegular(Files.join(folder, "HEAD")) else { return nil }
+        return try GitSource(Clone(at: folder, git: git, identity: identity), jobs: jobs)
+            .ownership(at: tip, ignoring: ignoring, after: earlier, storedRuns: storedRuns)
     }
 
     /// The address is only ever an argument, so its credentials reach no file.

@@ -37,7 +37,7 @@ package enum IgnoredRevisions: Sendable {
 }
 
 /// The tip that was blamed, and a digest of all else that the result depends on: the ignored revisions, replacements
-/// and attributes.
+/// and the rules themselves. Attributes are part of the tip.
 package struct OwnershipStamp: Equatable, Sendable {
     package var tip: ObjectID
     package var rules: Int
