@@ -33,6 +33,8 @@ package struct HunkFinder {
         if !middle.old.isEmpty, !middle.new.isEmpty {
             var oldPositions: [Int] = []
             var newPositions: [Int] = []
+            oldPositions.reserveCapacity(middle.old.count)
+            newPositions.reserveCapacity(middle.new.count)
             let oldLeft = pair.old.candidates(in: middle.old, against: pair.new) { oldPositions.append($0) }
             let newLeft = pair.new.candidates(in: middle.new, against: pair.old) { newPositions.append($0) }
             deleted.mark(oldPositions[...], asChanged: false)

@@ -22,25 +22,40 @@ struct Delta {
     /// Nil if an instruction is malformed or reaches outside the base, or if the sizes are not as announced.
     consuming func applied(to base: [UInt8]) -> [UInt8]? {
         guard base.count == baseSize else { return nil }
-        var result: [UInt8] = []
-        result.reserveCapacity(resultSize)
+        let size = resultSize
+        var isSound = false
+        let result = [UInt8](unsafeUninitializedCapacity: size) { result, count in
+            isSound = base.withUnsafeBufferPointer { fill(result.extracting(..<size), from: $0) }
+            count = isSound ? size : 0
+        }
+        return isSound ? result : nil
+    }
+
+    /// Returns whether the instructions filled `result` exactly.
+    private mutating func fill(_ result: UnsafeMutableBufferPointer<UInt8>, from base: UnsafeBufferPointer<UInt8>)
+        -> Bool
+    {
+        var filled = 0
+        func append(_ range: Range<Int>, of source: UnsafeBufferPointer<UInt8>) -> Bool {
+            guard !range.isEmpty, range.upperBound <= source.count, range.count <= result.count - filled else {
+                return false
+            }
+            filled += result.extracting(filled...).initialize(fromContentsOf: source.extracting(range))
+            return true
+        }
         while let instruction = nextByte() {
-            let room = resultSize - result.count
             if instruction >= Self.highBit {
                 guard let start = nextNumber(presentBytes: instruction & 0b1111),
-                    let stated = nextNumber(presentBytes: instruction >> 4 & 0b111)
-                else { return nil }
-                let length = stated == 0 ? Self.defaultCopyLength : stated
-                guard length <= room, start + length <= base.count else { return nil }
-                base.withUnsafeBufferPointer { result += $0.extracting(start..<start + length) }
+                    let length = nextNumber(presentBytes: instruction >> 4 & 0b111),
+                    append(start..<start + (length == 0 ? Self.defaultCopyLength : length), of: base)
+                else { return false }
             } else {
-                let length = Int(instruction)
-                guard length > 0, length <= room, position + length <= bytes.count else { return nil }
-                bytes.withUnsafeBufferPointer { result += $0.extracting(position..<position + length) }
-                position += length
+                let inserted = position..<position + Int(instruction)
+                guard bytes.withUnsafeBufferPointer({ append(inserted, of: $0) }) else { return false }
+                position = inserted.upperBound
             }
         }
-        return result.count == resultSize ? result : nil
+        return filled == result.count
     }
 
     private mutating func nextByte() -> UInt8? {

@@ -21,7 +21,7 @@ struct ObjectCache {
     /// About what an item takes beyond its bytes.
     private static let overhead = 128
 
-    private let sizeLimit: Int
+    let sizeLimit: Int
     private var size = 0
     private var slots = [Slot()]
     private var freeSlots: [Int] = []

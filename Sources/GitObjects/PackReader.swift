@@ -19,7 +19,7 @@ package final class PackReader: ObjectStore {
     /// The deltas on the way to a base. Its memory is used again.
     private var chain: [Pack.Entry] = []
 
-    package init(_ set: PackSet, cacheSize: Int = 24 << 20) {
+    package init(_ set: PackSet, cacheSize: Int = 12 << 20) {
         packs = set.packs
         keyBases = packs.reduce(into: [0]) { $0.append(($0.last ?? 0) + $1.size) }
         cache = ObjectCache(sizeLimit: cacheSize)
@@ -63,8 +63,9 @@ package final class PackReader: ObjectStore {
             case .whole(let kind):
                 let inflated = try pack.inflate(entry, with: inflater)
                 let item = ObjectCache.Item(kind: kind, bytes: inflated.bytes, checksum: inflated.checksum)
-                // Commits are read once and are seldom a base, so they would only push out what is needed again.
-                if kind != .commit || !chain.isEmpty { cache.insert(item, for: keyBase + offset) }
+                // Commits and huge files are seldom a base, and would only push out what is needed again.
+                let isWorthKeeping = kind != .commit && entry.size <= cache.sizeLimit
+                if isWorthKeeping || !chain.isEmpty { cache.insert(item, for: keyBase + offset) }
                 return item
             }
         }

@@ -8,9 +8,17 @@ extension ObjectStore {
 
     /// The files that differ between two trees, in git's order and without looking for renames. Nil is an empty tree.
     package func changes(from old: ObjectID?, to new: ObjectID?) throws -> [TreeChange] {
+        try changes(from: old, to: new, comparingFoldersWith: differences)
+    }
+
+    /// `differences` compares one pair of folders, and what it leaves out is not looked into.
+    func changes(
+        from old: ObjectID?, to new: ObjectID?,
+        comparingFoldersWith differences: (ObjectID?, ObjectID?, _ path: [UInt8]) throws -> [TreeChange]
+    ) throws -> [TreeChange] {
         var changes: [TreeChange] = []
         // A stack of files that differ and folders still to be compared, with the next in git's order on top.
-        var pending = old == new ? [] : try differences(from: old, to: new, in: []).reversed().map { ($0, depth: 1) }
+        var pending = old == new ? [] : try differences(old, new, []).reversed().map { ($0, depth: 1) }
         while let (change, depth) = pending.popLast() {
             guard (change.old ?? change.new)?.mode == .folder else {
                 changes.append(change)
@@ -19,7 +27,7 @@ extension ObjectStore {
             guard depth <= Self.depthLimit else {
                 throw Failure.damage("a tree's folders are nested more than \(Self.depthLimit) deep")
             }
-            let inside = try differences(from: change.old?.object, to: change.new?.object, in: change.path)
+            let inside = try differences(change.old?.object, change.new?.object, change.path)
             for change in inside.reversed() { pending.append((change, depth + 1)) }
         }
         return changes
@@ -38,8 +46,7 @@ extension ObjectStore {
     }
 
     /// The files and folders that differ directly inside `folder`, whose path is empty for the top.
-    private func differences(from oldTree: ObjectID?, to newTree: ObjectID?, in folder: [UInt8]) throws -> [TreeChange]
-    {
+    func differences(from oldTree: ObjectID?, to newTree: ObjectID?, in folder: [UInt8]) throws -> [TreeChange] {
         try TreeCursor.reading(newTree, from: self) { new in
             try TreeCursor.reading(oldTree, from: self) { old in
                 var found: [TreeChange] = []

@@ -24,8 +24,9 @@ final class ChunkReader {
         while !rest.isEmpty {
             var list = try ChangeLister(clone: clone, objects: objects).list(&rest)
             try count(&list)
-            for (index, share) in list.shares.enumerated()
-            where list.commits[index].parents.count > 1 || clone.knowsFiles(of: list.commits[index].hash) {
+            for (index, share) in list.shares.enumerated() {
+                let isMerge = list.commits[index].parents.count > 1
+                guard isMerge || clone.knowsFiles(of: list.commits[index].hash) else { continue }
                 list.commits[index].changes = summary(of: list.changes[share])
             }
             try save(list.commits)

@@ -1,3 +1,4 @@
+import Commits
 import Platform
 import Testing
 
@@ -36,6 +37,9 @@ import Testing
             let outcome = try sandbox.attempt(["build", address])
             #expect(outcome.status == 1 && outcome.errors.contains("--allow-shallow"), "\(outcome.errors)")
         }
+        let allowed = MirrorSource(
+            address, mirrors: sandbox.path("mirrors"), git: git, jobs: 1, mayPrompt: false, allowsShallow: true)
+        #expect(try allowed.read(SyncRequest(), into: EmptyTarget()).historyCutoff == firstTime + 86400)
         try sandbox.shell("git -C shallow fetch -q --unshallow")
         #expect(try sandbox.rows("subject,additions", address) == ["One,10", "Two,1", "Three,1"])
     }

@@ -75,9 +75,8 @@ final class HistoryWalk {
             stop.versions.removeValue(forKey: change.path).map { ($0, change.old) }
         }
         moveTable(of: stop, to: first)
-        renames.begin(tree: stop.commit.tree, knowing: changes, against: first.tree)
         for (version, old) in changed {
-            let origins = try origins(of: version, inFirstParent: old, parents: parents)
+            let origins = try origins(of: version, in: stop.commit.tree, inFirstParent: old, parents: parents)
             let sources = origins.map { origin in
                 let parent = stops[origin.parent.id] ?? enqueue(origin.parent, after: stop)
                 let source =
@@ -94,7 +93,9 @@ final class HistoryWalk {
 
     /// What each parent had in a version's place: under the same path, or else under the one that it was renamed from.
     /// The first parent that had the same content is the only origin.
-    private func origins(of version: FileVersion, inFirstParent old: TreeEntry?, parents: [CommitHistory.Node]) throws
+    private func origins(
+        of version: FileVersion, in tree: ObjectID, inFirstParent old: TreeEntry?, parents: [CommitHistory.Node]
+    ) throws
         -> [Origin]
     {
         var origins = [Origin?](repeating: nil, count: parents.count)
@@ -111,7 +112,7 @@ final class HistoryWalk {
             origins[index] = (parent, version.path, entry)
         }
         for index in lackingPath {
-            guard let file = try renames.source(of: version, in: parents[index].tree) else { continue }
+            guard let file = try renames.source(of: version, in: tree, since: parents[index].tree) else { continue }
             if file.entry.object == version.entry.object { return [(parents[index], file.path, file.entry)] }
             origins[index] = (parents[index], file.path, file.entry)
         }

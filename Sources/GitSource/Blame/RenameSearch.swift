@@ -10,8 +10,7 @@ final class RenameSearch {
     struct DeletedFile {
         let path: [UInt8]
         let entry: TreeEntry
-
-        var name: ArraySlice<UInt8> { RenameSearch.name(in: path) }
+        let name: ArraySlice<UInt8>
     }
 
     private static let leastScore = ContentSketch.fullScore / 2
@@ -21,33 +20,30 @@ final class RenameSearch {
     private static let copyLimit = 100
     /// Git keeps the best few, and their places in that list decide a tie.
     private static let shortlistLength = 4
+    /// A sketch takes about a fifth of the size of its file.
+    private static let sketchedByteLimit = 64 << 20
     private static let firstVersionToCountOpenEnd = [2, 44]
 
     private let objects: ObjectReader
     private let git: Git
     private var countsOpenEnd: Bool?
-    private var tree: ObjectID?
-    /// By the parent's tree.
-    private var changes: [ObjectID: [TreeChange]] = [:]
-    private var deletedFiles: [ObjectID: [DeletedFile]] = [:]
+    private var deletions = DeletionFinder()
+    /// The last pair of trees that was asked about.
+    private var last: (trees: [ObjectID], deleted: [DeletedFile]) = ([], [])
+    /// Of `last.deleted`, once they are needed.
+    private var lastSketches: [ContentSketch?] = []
+    /// Each merge from a long-lived branch finds the same files deleted, so their sketches are kept.
     private var sketches: [ObjectID: ContentSketch] = [:]
+    private var sketchedBytes = 0
 
     init(objects: ObjectReader, git: Git) {
         self.objects = objects
         self.git = git
     }
 
-    /// Turns to the commit that has `tree`, whose changes against one parent are known already.
-    func begin(tree: ObjectID, knowing known: [TreeChange], against parentTree: ObjectID) {
-        self.tree = tree
-        changes = [parentTree: known]
-        deletedFiles = [:]
-        sketches = [:]
-    }
-
     /// `parentTree` has no file at the version's path.
-    func source(of version: FileVersion, in parentTree: ObjectID) throws -> DeletedFile? {
-        let deleted = try deleted(from: parentTree)
+    func source(of version: FileVersion, in tree: ObjectID, since parentTree: ObjectID) throws -> DeletedFile? {
+        let deleted = try deleted(from: parentTree, to: tree)
         let name = Self.name(in: version.path)
         let copies = deleted.filter {
             $0.entry.object == version.entry.object && $0.entry.mode.isBlob
@@ -55,21 +51,24 @@ final class RenameSearch {
         }
         if let first = copies.first { return copies.prefix(Self.copyLimit).first { $0.name == name } ?? first }
         guard !deleted.isEmpty, let sketch = try sketch(of: version.entry) else { return nil }
-        func score(of file: DeletedFile, needing least: Int) throws -> Int {
-            guard let other = try self.sketch(of: file.entry),
+        func score(of other: ContentSketch?, needing least: Int) -> Int {
+            guard let other,
                 min(sketch.size, other.size) * ContentSketch.fullScore >= max(sketch.size, other.size) * least
             else { return 0 }
             return sketch.similarity(to: other)
         }
         let namesakes = deleted.filter { $0.name == name }
-        if namesakes.count == 1, try score(of: namesakes[0], needing: Self.leastScoreForName) >= Self.leastScoreForName
+        if namesakes.count == 1,
+            score(of: try self.sketch(of: namesakes[0].entry), needing: Self.leastScoreForName)
+                >= Self.leastScoreForName
         {
             return namesakes[0]
         }
         // The name counts for less than one point of the score.
         var shortlist: [(rank: Int, file: DeletedFile)] = []
-        for file in deleted {
-            let rank = 2 * (try score(of: file, needing: Self.leastScore)) + (file.name == name ? 1 : 0)
+        if lastSketches.isEmpty { lastSketches = try deleted.map { try self.sketch(of: $0.entry) } }
+        for (file, other) in zip(deleted, lastSketches) {
+            let rank = 2 * score(of: other, needing: Self.leastScore) + (file.name == name ? 1 : 0)
             if shortlist.count < Self.shortlistLength {
                 shortlist.append((rank, file))
             } else if let worst = shortlist.indices.min(by: { shortlist[$0].rank < shortlist[$1].rank }),
@@ -82,12 +81,17 @@ final class RenameSearch {
         return best >= 2 * Self.leastScore ? shortlist.first { $0.rank == best }?.file : nil
     }
 
-    private func deleted(from parentTree: ObjectID) throws -> [DeletedFile] {
-        if let known = deletedFiles[parentTree] { return known }
-        let files = try (changes[parentTree] ?? objects.changes(from: parentTree, to: tree)).compactMap { change in
-            change.new == nil ? change.old.map { DeletedFile(path: change.path, entry: $0) } : nil
+    private func deleted(from parentTree: ObjectID, to tree: ObjectID) throws -> [DeletedFile] {
+        guard last.trees != [parentTree, tree] else { return last.deleted }
+        if sketchedBytes > Self.sketchedByteLimit {
+            sketches = [:]
+            sketchedBytes = 0
         }
-        deletedFiles[parentTree] = files
+        let files = try deletions.deletions(from: parentTree, to: tree, in: objects).compactMap { change in
+            change.old.map { DeletedFile(path: change.path, entry: $0, name: Self.name(in: change.path)) }
+        }
+        last = ([parentTree, tree], files)
+        lastSketches = []
         return files
     }
 
@@ -98,6 +102,7 @@ final class RenameSearch {
         guard let content = try objects.blob(entry.object) else { return nil }
         let sketch = ContentSketch(content, countsOpenEnd: try content.last != .newline && gitCountsOpenEnd())
         sketches[entry.object] = sketch
+        sketchedBytes += sketch.size
         return sketch
     }
 
