@@ -7,10 +7,13 @@ import Text
 package struct GitSource: CommitSource {
     package let clone: Clone
     let jobs: Int
+    /// Read while the store is being opened, since a thousand tags take as long as all else in a quiet night.
+    private let tagDates: Background<[String: Int]>
 
     package init(_ clone: Clone, jobs: Int) {
         self.clone = clone
         self.jobs = jobs
+        tagDates = Background { try clone.references.tagObjects.compactMapValues(clone.makeObjectReader().dateOfTag) }
     }
 
     package var identity: RepositoryIdentity { clone.identity }
@@ -45,9 +48,6 @@ package struct GitSource: CommitSource {
         state.tips = branches.mapValues { [$0] }
         state.branchNames = clone.references.names
         state.tags = clone.references.tags
-        let tagDates = Background {
-            try clone.references.tagObjects.compactMapValues(clone.makeObjectReader().dateOfTag)
-        }
         try readCommits(of: list, into: target)
 
         state.tagDates = try tagDates.value()
