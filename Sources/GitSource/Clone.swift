@@ -1,5 +1,6 @@
 import Commits
 import Diagnostics
+import GitObjects
 import Platform
 import Text
 
@@ -19,7 +20,10 @@ package struct Clone: Sendable {
     /// The real parents of the commits at which a shallow clone is cut off.
     private(set) var boundary: [ObjectID: [ObjectID]] = [:]
     private(set) var omission = Omission.nothing
+    /// The commits to which `info/grafts` gives other parents, and those parents.
+    let grafted: [ObjectID: [ObjectID]]
     private let grafts: String
+    private let packs: PackSet
 
     package var isShallow: Bool { !boundary.isEmpty }
 
@@ -27,19 +31,28 @@ package struct Clone: Sendable {
 
     /// `identity` is for a mirror, which is known by the URL that it mirrors.
     package init(at path: String, git: Git, identity: RepositoryIdentity? = nil) throws {
-        let (output, ending) = try git.in(path).attempt([
-            "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--is-inside-work-tree",
-            "--show-cdup",
+        // `safe.bareRepository` guards against wandering into a git directory, and this one was named. Unlike
+        // `--git-dir`, the setting keeps git's check of the owner.
+        let isGitDirectory = Files.isRegular(Files.join(path, "HEAD")) && Files.isFolder(Files.join(path, "objects"))
+        let finder = git.in(path).with(options: isGitDirectory ? ["-c", "safe.bareRepository=all"] : [])
+        let (output, ending) = try finder.attempt([
+            "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--show-object-format",
+            "--is-inside-work-tree", "--show-cdup",
         ])
         let answers = output.lines.map(\.text)
-        guard ending.succeeded, answers.count > 3 else { throw Self.refusal(of: path, ending.errorLines) }
-        let (gitDirectory, commonDirectory, isInWorkTree) = (answers[0], answers[1], answers[2] == "true")
+        guard ending.succeeded, answers.count > 4 else { throw Self.refusal(of: path, ending.errorLines) }
+        let gitDirectory = answers[0]
+        let commonDirectory = answers[1]
+        let isSHA256 = answers[2] == "sha256"
+        let isInWorkTree = answers[3] == "true"
+        let wayToTop = answers[4]
         let reader = git.reading(gitDirectory: gitDirectory)
         let settings = Background { try Self.settings(reader) }
         self.git = reader
-        workTree = isInWorkTree ? Files.resolve(Files.join(path, answers[3])) : nil
-        isSubfolder = isInWorkTree && !answers[3].isEmpty
+        workTree = isInWorkTree ? Files.resolve(Files.join(path, wayToTop)) : nil
+        isSubfolder = isInWorkTree && !wayToTop.isEmpty
         references = try References(reader)
+        packs = PackSet(folder: commonDirectory + "/objects", isSHA256: isSHA256)
         self.identity = try identity ?? Self.identity(settings: settings.value(), commonDirectory: commonDirectory)
 
         func contents(_ name: String) throws -> String {
@@ -47,6 +60,11 @@ package struct Clone: Sendable {
                 ? try Files.bytes(at: "\(commonDirectory)/\(name)")[...].text : ""
         }
         grafts = try contents("info/grafts")
+        grafted = grafts.bytes.lines.reduce(into: [:]) { grafted, line in
+            let hashes = line.split(whereSeparator: \.isWhitespace).map { ObjectID($0) }
+            guard let commit = hashes.first ?? nil, !hashes.contains(nil), grafted[commit] == nil else { return }
+            grafted[commit] = hashes.dropFirst().compactMap { $0 }
+        }
         try findBoundary(among: contents("shallow").bytes.lines.compactMap(ObjectID.init))
         try findOmission(settings: settings.value())
     }
@@ -69,27 +87,21 @@ package struct Clone: Sendable {
 
     package var tagNames: [String] { Array(references.tags.keys) }
 
-    /// The work tree's file of that name, or else the one at `tip`; empty if there is none.
-    func topFile(_ name: String, at tip: ObjectID?) throws -> String {
-        // Like git, do not follow a link, which could point at any file of the machine.
-        if let path = workTree.map({ Files.join($0, name) }), Files.isRegular(path), !Files.isLink(path) {
-            let text = try Files.bytes(at: path)[...].text
-            return text.contains(byte: 0) ? try Files.text(at: path) : text
-        }
-        guard let tip else { return "" }
-        return try git.attempt(["cat-file", "blob", "\(tip):\(name)"]).output.text
+    /// Each thread needs its own.
+    func makeObjectReader() -> ObjectReader { ObjectReader(packs, replaced: references.replaced, git: git) }
+
+    /// Whether the clone has what it takes to tell which files a commit changed.
+    func knowsFiles(of commit: ObjectID) -> Bool { omission != .trees && boundary[commit] == nil }
+
+    /// False too where the clone lacks either commit.
+    func isAncestor(_ older: ObjectID, of newer: ObjectID) throws -> Bool {
+        try git.attempt(["merge-base", "--is-ancestor", older.description, newer.description]).ending.succeeded
     }
 
     private mutating func findBoundary(among hashes: [ObjectID]) throws {
-        guard !hashes.isEmpty else { return }
-        let reader = try ObjectReader(hashes, git: git)
-        let object = ObjectReader.Object()
+        let objects = makeObjectReader()
         for hash in hashes {
-            try reader.readNext(into: object)
-            let headers = Array(object.content)[...].lines.prefix { !$0.isEmpty }
-            let parents = headers.filter { $0.has("parent ", at: $0.startIndex) }.compactMap {
-                ObjectID($0.dropFirst(7))
-            }
+            let parents = try objects.commit(hash).parents
             if !parents.isEmpty { boundary[hash] = parents }
         }
     }
@@ -119,10 +131,15 @@ package struct Clone: Sendable {
         let address = (urls.first { $0.key == "remote.origin.url" } ?? urls.first)?.value
         if let remote = address.flatMap(Remote.init) { return RepositoryIdentity(remote) }
         let folder = project(at: commonDirectory)
-        let origin = address.map {
-            project(at: Files.resolve(Files.join(folder, String($0.trimmingPrefix("file://")))))
-        }
+        let origin = address.map { project(at: Files.resolve(Files.join(folder, path(in: $0)))) }
         return RepositoryIdentity(key: origin ?? folder, fullName: folder, forge: nil)
+    }
+
+    /// What is left of an address that is no `Remote`, without its credentials.
+    static func path(in address: String) -> String {
+        // Without a host there is no user, and "?" and "#" belong to the path.
+        let isPlainPath = address.hasPrefix("/") || address.hasPrefix("file:///")
+        return String((isPlainPath ? address : Remote.withoutCredentials(address)).trimmingPrefix("file://"))
     }
 
     /// The path without the `.git` that a bare or inner git directory ends in.

@@ -1,15 +1,19 @@
 import Commits
+import GitObjects
 import Platform
 import Text
 
-/// Reads commits from a clone with git's plumbing.
+/// Reads commits from a clone. Git says which commits there are; their contents come from its packs.
 package struct GitSource: CommitSource {
     package let clone: Clone
-    private let jobs: Int
+    let jobs: Int
+    /// Read while the store is being opened, since a thousand tags take as long as all else in a quiet night.
+    private let tagDates: Background<[String: Int]>
 
     package init(_ clone: Clone, jobs: Int) {
         self.clone = clone
         self.jobs = jobs
+        tagDates = Background { try clone.references.tagObjects.compactMapValues(clone.makeObjectReader().dateOfTag) }
     }
 
     package var identity: RepositoryIdentity { clone.identity }
@@ -30,21 +34,23 @@ package struct GitSource: CommitSource {
         let sought = clone.isShallow ? [] : Set(try target.unknown(newTags.values + request.requiredAncestry))
         let newTips = tips.subtracting(storedTips)
         // A tag may name something else, and a stored tip that was rewritten away may be gone from the clone.
-        let present = newTips.isEmpty && sought.isEmpty ? [] : try commits(among: sought.union(storedTips))
+        let objects = clone.makeObjectReader()
+        let doubtful = newTips.isEmpty && sought.isEmpty ? [] : sought.union(storedTips)
+        let present = try commits(among: doubtful, in: objects)
         let list = try RevisionList(
             tips: newTips, others: sought.intersection(present), without: storedTips.intersection(present),
             git: clone.git)
-        let tip = request.branch == .all ? clone.references.head : branches.values.min()
-        let files = Background {
-            (try clone.topFile(".mailmap", at: tip), try clone.topFile(HiddenList.fileName, at: tip))
-        }
-        try readCommits(of: list, into: target)
-
+        // Git is listing the commits meanwhile.
         var state = SourceState()
+        let files = TopFiles(clone: clone, objects: objects)
+        state.mailmap = try files.mailmap(at: request.branch == .all ? clone.references.head : branches.values.min())
+        state.hiddenList = try files.hiddenList(reported: branches)
         state.tips = branches.mapValues { [$0] }
         state.branchNames = clone.references.names
         state.tags = clone.references.tags
-        (state.mailmap, state.hiddenList) = try files.value()
+        try readCommits(of: list, into: target)
+
+        state.tagDates = try tagDates.value()
         state.ancestryOnlyCommits = Array(list.ancestryOnlyCommits.values)
         state.knowsAncestryOfTags = !clone.isShallow
         if clone.isShallow {
@@ -72,11 +78,7 @@ package struct GitSource: CommitSource {
         }
     }
 
-    private func commits(among hashes: Set<ObjectID>) throws -> Set<ObjectID> {
-        guard !hashes.isEmpty else { return [] }
-        let answers = try clone.git.run(
-            ["cat-file", "--batch-check=%(objecttype) %(objectname)", "--buffer"], input: Array(hashes).asLines)
-        return Set(
-            answers.lines.filter { $0.has("commit ", at: $0.startIndex) }.compactMap { ObjectID($0.dropFirst(7)) })
+    private func commits(among hashes: Set<ObjectID>, in objects: ObjectReader) throws -> Set<ObjectID> {
+        try hashes.filter { try objects.object($0)?.kind == .commit }
     }
 }

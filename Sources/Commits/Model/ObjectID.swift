@@ -3,7 +3,7 @@ import Text
 /// The name of a git object: 40 hexadecimal digits, or 64 in a SHA-256 repository.
 package struct ObjectID: Hashable, Comparable, Sendable, CustomStringConvertible {
     private var words: (UInt64, UInt64, UInt64, UInt64)
-    private let isLong: Bool
+    package let isSHA256: Bool
 
     package init?(_ text: String) {
         var text = text
@@ -33,8 +33,24 @@ package struct ObjectID: Hashable, Comparable, Sendable, CustomStringConvertible
         }
         func word(from start: Int) -> UInt64 { value(at: start) << 32 | value(at: start + 8) }
         words = (word(from: 0), word(from: 16), word(from: 32), word(from: 48))
-        isLong = digits.count == 64
+        isSHA256 = digits.count == 64
     }
+
+    /// Reads the 20 or 32 bytes that packs and trees hold.
+    package init?(raw bytes: UnsafeRawBufferPointer) {
+        guard bytes.count == 20 || bytes.count == 32 else { return nil }
+        func word(at offset: Int) -> UInt64 {
+            UInt64(bigEndian: bytes.loadUnaligned(fromByteOffset: offset, as: UInt64.self))
+        }
+        isSHA256 = bytes.count == 32
+        // The last four bytes of a SHA-1 hash are the upper half of the third word.
+        words = (word(at: 0), word(at: 8), isSHA256 ? word(at: 16) : word(at: 12) << 32, isSHA256 ? word(at: 24) : 0)
+    }
+
+    package var byteCount: Int { isSHA256 ? 32 : 20 }
+
+    /// The first eight bytes, which sort as the hash does.
+    package var leadingWord: UInt64 { words.0 }
 
     /// The first 63 bits, which sort as the hash does.
     package var leadingBits: Int { Int(words.0 >> 1) }
@@ -57,7 +73,7 @@ package struct ObjectID: Hashable, Comparable, Sendable, CustomStringConvertible
         }
         func pair(_ word: UInt64) -> (UInt64, UInt64) { (digits(of: word >> 32), digits(of: word & 0xFFFF_FFFF)) }
         return withUnsafeBytes(of: (pair(words.0), pair(words.1), pair(words.2), pair(words.3))) {
-            body(UnsafeRawBufferPointer(rebasing: $0.prefix(isLong ? 64 : 40)))
+            body(UnsafeRawBufferPointer(rebasing: $0.prefix(isSHA256 ? 64 : 40)))
         }
     }
 
