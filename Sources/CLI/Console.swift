@@ -19,6 +19,18 @@ struct Console: Narrator {
     /// For text that we wrote ourselves, or have made safe.
     static func print(_ text: String) throws { try OpenFile.standardOutput.write(text) }
 
+    /// Pads every column but the last.
+    static func print(table: [[String]], rightAligned: Range<Int> = 0..<0) throws {
+        let widths = table[0].indices.dropLast().map { column in table.map { $0[column].count }.max() ?? 0 } + [0]
+        let lines = table.map { cells in
+            cells.enumerated().map { column, cell in
+                let padding = String(repeating: " ", count: max(0, widths[column] - cell.count))
+                return rightAligned.contains(column) ? padding + cell : cell + padding
+            }
+        }
+        try print(lines.map { $0.joined(separator: "  ") + "\n" }.joined())
+    }
+
     static func report(_ failure: Failure) { write(failure.lines.map { $0.forTerminal() }.joined(separator: "\n")) }
 
     func say(_ line: String) { if !isQuiet { Self.write(line.forTerminal()) } }

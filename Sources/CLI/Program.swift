@@ -46,6 +46,7 @@ package enum Program {
         switch arguments.command {
         case .build where try arguments.values.flag(.watch): try WatchCommand.run(arguments)
         case .build, .log: try Settings(arguments).runReport()
+        case .who: try Settings(arguments).runWho()
         case .sync: try Settings(arguments).runSync()
         case .hide, .unhide: try Settings(arguments).runHideOrUnhide()
         case .remove: try Settings(arguments).runRemove()

@@ -8,7 +8,7 @@ struct CSVExport: Export {
     private static let usualColumns = [
         "repository.name", "sha", "date", "author.name", "author.email", "author.commitCount", "section.count",
         "subject",
-        "fileCount", "additions", "deletions", "url",
+        "fileCount", "additions", "deletions", "url", "isMerge", "author.isBot",
     ]
     private static let quotes = Escapes { $0 == .ascii("\"") ? "\"\"" : nil }
 

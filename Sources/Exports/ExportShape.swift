@@ -5,12 +5,12 @@ import Text
 
 /// What one row of an export stands for.
 package enum RowKind: String, CaseIterable, Sendable {
-    case commits, authors, files, sections
+    case commits, authors, files, sections, credits, ownership
 
-    var isSection: Bool { self == .authors || self == .sections }
+    var isSection: Bool { [.authors, .sections, .ownership].contains(self) }
 
     /// For a row that is one member of a commit's relationship: a key path behind that.
-    var memberKeyPath: String? { self == .files ? "files.path" : nil }
+    var memberKeyPath: String? { [.files: "files.path", .credits: "credits.role"][self] }
 }
 
 /// What the user chose about an export's rows and columns.
@@ -30,15 +30,22 @@ package struct ExportShape: Sendable {
     package init() {}
 
     /// The totals that the fetch must add up.
-    package var sectionTotals: [String] { keyPaths(forCommits: []).filter { $0.lowercased().hasPrefix("section.") } }
+    package var sectionTotals: [String] {
+        keyPaths(forCommits: []).map(total).filter { $0.lowercased().hasPrefix("section.") }
+    }
+
+    /// A row of ownership is a section, whose `survivingLines` is its total.
+    func total(for keyPath: String) -> String {
+        rows == .ownership && keyPath.lowercased() == "survivinglines" ? "section.survivingLines" : keyPath
+    }
 
     /// What was written, in words.
     package func summary(of results: FetchResults) -> String {
         let commits = results.ids.count.counted("commit")
         switch rows {
         case .commits: return commits
-        case .files: return "the \(rows.rawValue) of \(commits)"
-        case .authors, .sections: return "\(results.sections.count.counted("row")), from \(commits)"
+        case .files, .credits: return "the \(rows.rawValue) of \(commits)"
+        case .authors, .sections, .ownership: return "\(results.sections.count.counted("row")), from \(commits)"
         }
     }
 
@@ -55,6 +62,9 @@ package struct ExportShape: Sendable {
                 "author.name", "author.email", "author.commitCount", "section.count",
             ]
                 + lines + ["author.firstDate", "author.lastDate", "author.isBot"]
+        case .ownership: return ["repository.name", "files.path", "author.name", "survivingLines", "files.isGenerated"]
+        case .credits:
+            return ["repository.name", "sha", "date", "author.name", "credits.role", "credits.name", "credits.email"]
         case .files:
             return [
                 "repository.name", "sha", "date", "author.name", "files.path", "files.previousPath", "files.additions",

@@ -139,8 +139,9 @@ struct Table {
             keyPaths.append(keyPath)
             sectionValues.append(value)
         }
-        if let attribute = try shape.entity.sectionAttribute(at: keyPath) {
-            return add(attribute.keyPath, attribute.kind, ofSection: attribute.value)
+        if let attribute = try shape.entity.sectionAttribute(at: shape.total(for: keyPath)) {
+            let name = shape.total(for: keyPath) == keyPath ? attribute.keyPath : "survivingLines"
+            return add(name, attribute.kind, ofSection: attribute.value)
         }
         let (attribute, _) = try shape.entity.attribute(
             at: keyPath, suggesting: shape.entity.sectionAttributes.map(\.keyPath))

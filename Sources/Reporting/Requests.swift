@@ -22,6 +22,8 @@ package struct ProjectRequest: Sendable {
     package var mailmapFile: String?
     package var excludedPaths = TypedPaths()
     package var releaseTags: [String] = []
+    /// A file, or `none`. Nil for each repository's own `.git-blame-ignore-revs`.
+    package var ignoredRevisions: String?
     /// Where `hide` writes.
     package var hiddenListFolder = "."
     package var skipsSync = false
@@ -54,6 +56,7 @@ package struct TypedPaths: Sendable {
 
 /// Which commits a report holds, and how they are arranged. Times and predicates are as typed.
 package struct SelectionRequest: Sendable {
+    package var subject = Perspective.Subject.commits
     package var since: String?
     package var until: String?
     package var date = Perspective.DateKind.committed
@@ -69,6 +72,8 @@ package struct SelectionRequest: Sendable {
     /// Nil for newest first.
     package var sort: [SortKey]?
     package var limit: Int?
+    /// The totals to add up besides those that an export's columns name.
+    var sectionTotals: [String] = []
 
     package init() {}
 }

@@ -19,11 +19,17 @@ package struct StoreTasks {
     }
 
     /// `since` is as typed. It spares an API source the older commits.
-    package func sync(since: String?) throws { try afterSync(since: since) { $0.warnings.forEach(narrator.warn) } }
+    package func sync(since: String?) throws {
+        try afterSync(since: since, blames: true) { _, snapshot in snapshot.warnings.forEach(narrator.warn) }
+    }
+
+    package func owners(of paths: TypedPaths) throws -> Owners {
+        try afterSync(since: nil, blames: true) { try Owners(of: paths, in: $0, snapshot: $1) }
+    }
 
     /// For each set of names that look like one person, the lines that would join them.
     package func mailmapSuggestions() throws -> [[String]] {
-        try afterSync(since: nil) { Mailmap.suggestions(for: try $0.authorIdentities()) }
+        try afterSync(since: nil, blames: false) { Mailmap.suggestions(for: try $1.authorIdentities()) }
     }
 
     package func remove(repositoryNamed typed: String) throws {
@@ -36,7 +42,9 @@ package struct StoreTasks {
         }
     }
 
-    private func afterSync<Result>(since: String?, _ body: (Snapshot) throws -> Result) throws -> Result {
+    private func afterSync<Result>(since: String?, blames: Bool, _ body: (Project, Snapshot) throws -> Result) throws
+        -> Result
+    {
         let project = try Project(request, narrator: narrator)
         var period = SelectionRequest()
         period.since = since
@@ -45,7 +53,8 @@ package struct StoreTasks {
         return try project.exclusively(store) {
             let scope = try project.sync(into: store, since: selection.period.earliestTime)
             try project.fetchDetails(into: store, scope: scope) { try selection.resolved(in: $0).results().ids }
-            return try project.read(scope, from: store, body)
+            if blames { try project.blame(into: store) }
+            return try project.read(scope, from: store) { try body(project, $0) }
         }
     }
 

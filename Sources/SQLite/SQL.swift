@@ -66,12 +66,7 @@ package struct SQL: Hashable, Sendable, ExpressibleByStringInterpolation, String
 
     /// A table of the numbers, whose `value` is the number and whose `key` is its position.
     package static func table(of numbers: some Sequence<Int>) -> SQL {
-        let list = TextBuffer()
-        for number in numbers {
-            if list.count > 0 { list.append(byte: .ascii(",")) }
-            list.append(number: number)
-        }
-        return "json_each(\("[" + list.text + "]"))"
+        "json_each(\(numbers.json))"
     }
 
     /// The numbers as the right side of `IN`, however many they are.
@@ -86,5 +81,24 @@ extension Sequence<SQL> {
             joined.appendInterpolation(part)
         }
         return joined
+    }
+}
+
+extension Sequence<Int> {
+    /// `[1,2,3]`, which `json_each` reads as a table.
+    package var json: String {
+        let list = TextBuffer()
+        for number in self {
+            if list.count > 0 { list.append(byte: .ascii(",")) }
+            list.append(number: number)
+        }
+        return "[" + list.text + "]"
+    }
+}
+
+extension [Int] {
+    /// Reads what `json` wrote of numbers that are not negative.
+    package init(json: String) {
+        self = json.bytes.split { !$0.isDigit }.map { digits in digits.reduce(0) { $0 &* 10 &+ Int($1 - .ascii("0")) } }
     }
 }

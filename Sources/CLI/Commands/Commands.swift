@@ -49,12 +49,7 @@ extension Settings {
                 String(row.removed), row.subject.replacing("\n", with: " ").forTerminal(),
             ]
         }
-        let table = [["token", "time", "added", "removed", "repository, or report"]] + rows
-        let widths = table[0].indices.dropLast().map { column in table.map { $0[column].count }.max() ?? 0 } + [0]
-        let lines = table.map {
-            zip($0, widths).map { $0 + String(repeating: " ", count: max(0, $1 - $0.count)) }.joined(separator: "  ")
-        }
-        try Console.print(lines.map { $0 + "\n" }.joined())
+        try Console.print(table: [["token", "time", "added", "removed", "repository, or report"]] + rows)
     }
 
     func runRemove() throws {

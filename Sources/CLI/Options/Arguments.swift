@@ -42,7 +42,7 @@ struct Arguments {
     }
 
     private mutating func readOperand(_ word: String) throws {
-        if !OpenSource.isAddress(word) { try Period.refuseRange(word) }
+        if command != .who, !OpenSource.isAddress(word) { try Period.refuseRange(word) }
         guard !isCommandNamed, operands.isEmpty else { return operands.append(word) }
         if let named = Command(rawValue: word) {
             command = named

@@ -1,11 +1,12 @@
 package enum Command: String, CaseIterable, Sendable {
-    case build, sync, log, hide, unhide, remove, history, mailmap
+    case build, sync, log, who, hide, unhide, remove, history, mailmap
     case initialize = "init"
     case reference
 
     var operands: String {
         switch self {
         case .build, .sync, .log, .mailmap: "[SOURCE…]"
+        case .who: "[PATH…]"
         case .hide, .unhide: "[HASH…]"
         case .remove: "NAME"
         case .reference: "KIND"
@@ -18,6 +19,7 @@ package enum Command: String, CaseIterable, Sendable {
         case .build: "Sync, then write the site or exports. This is the default command."
         case .sync: "Update the store only."
         case .log: "Sync, then show the commits in the terminal, in sections."
+        case .who: "Sync, then show who wrote the lines of some files, and who works there now."
         case .hide: "Take commits, or with --author a person, out of every output."
         case .unhide: "Put hidden commits or people back."
         case .remove: "Delete one repository from the store."
@@ -38,6 +40,7 @@ package enum Command: String, CaseIterable, Sendable {
             ]
         case .sync: ["commitreport sync https://example.org/app.git --store app.sqlite"]
         case .log: ["commitreport log --since 7d", "commitreport log --where \"message CONTAINS[c] 'fix'\" --limit 20"]
+        case .who: ["commitreport who src/parser"]
         case .hide: ["commitreport hide 3f2a9c1", "commitreport hide --author 'Ada Quill'"]
         case .unhide: ["commitreport unhide --author 'Ada Quill'"]
         case .remove: ["commitreport remove app"]

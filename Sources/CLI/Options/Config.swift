@@ -109,7 +109,7 @@ struct Config {
                     "a config cannot set '\(key)'", remedy: "Pass \(option.synopsis) on the command line.")
             }
             values[option] = try texts(value, for: key, many: option.traits.contains(.repeatable)).map {
-                option.traits.contains(.path) && ![":memory:", "-"].contains($0) ? try confined($0) : $0
+                option.traits.contains(.path) && ![":memory:", "-", "none"].contains($0) ? try confined($0) : $0
             }
         }
         return values

@@ -38,7 +38,7 @@ package struct Option: Sendable {
     var synopsis: String { "--\(name)" + (valueName.map { " " + $0 } ?? "") }
 
     private static let reporting: Set<Command> = [.build, .log]
-    private static let syncing: Set<Command> = [.build, .log, .sync, .mailmap]
+    private static let syncing: Set<Command> = [.build, .log, .who, .sync, .mailmap]
     private static let storing = syncing.union([.hide, .unhide, .remove, .history])
     private static let every = Set(Command.allCases)
     private static let filter: Set<Trait> = [.filter, .fetch]
@@ -55,7 +55,7 @@ package struct Option: Sendable {
     )
     static let rows = Option(
         "rows", "KIND", for: reporting, choices: RowKind.allCases.map(\.rawValue),
-        "One row for each of the commits, authors, files or sections. Default: commits.")
+        "One row for each of the commits, changes, authors, files, credits, sections or ownership. Default: commits.")
     static let columns = Option(
         "columns", "KEYS", for: reporting, traits: [.repeatable], "The key paths to export, with commas.")
     static let delimiter = Option(
@@ -100,8 +100,8 @@ package struct Option: Sendable {
         "sort", "KEYS", for: reporting, traits: [.fetch, .repeatable],
         "The order within sections: key paths with :asc or :desc. Default: date:desc.")
     static let limit = Option(
-        "limit", "N", for: reporting, traits: filter,
-        "Only the first N commits in sort order; with --rows authors, the first N people.")
+        "limit", "N", for: reporting.union([.who]), traits: filter,
+        "Only the first N commits in sort order; with who or --rows authors, the first N people.")
 
     static let branch = Option("branch", "REF", for: syncing, "The branch to read. Default: HEAD.")
     static let allBranches = Option("all-branches", for: syncing, "Read every local and remote-tracking branch.")
@@ -113,6 +113,9 @@ package struct Option: Sendable {
         "Leave these files out of file lists and line counts.")
     static let mailmap = Option(
         "mailmap", "FILE", for: syncing, traits: [.path], "Mailmap lines to apply on top of each repository's own.")
+    static let ignoreRevs = Option(
+        "ignore-revs", "FILE", for: syncing, traits: [.path],
+        "The commits that blame looks past, or none. Default: .git-blame-ignore-revs.")
     static let allowShallow = Option(
         "allow-shallow", for: syncing, "Accept a shallow clone, and say where its history begins.")
     static let webURL = Option(
@@ -120,7 +123,8 @@ package struct Option: Sendable {
     static let forge = Option(
         "forge", "KIND", for: syncing, choices: Forge.Kind.allCases.map(\.rawValue) + [LinkChoice.noForge],
         "The form of its links: github, gitlab, gitea, bitbucket, bitbucket-server, azure, sourcehut or none.")
-    static let noSync = Option("no-sync", for: reporting.union([.mailmap]), "Report on what the store already holds.")
+    static let noSync = Option(
+        "no-sync", for: reporting.union([.who, .mailmap]), "Report on what the store already holds.")
     static let store = Option(
         "store", "PATH", for: storing, traits: [.path],
         "The SQLite file, or :memory:. Default: .commitreport/store.sqlite.")
@@ -178,7 +182,7 @@ package struct Option: Sendable {
         ),
         (
             "Sources and store",
-            [branch, allBranches, tags, excludePath, mailmap, webURL, forge, allowShallow, noSync, store]
+            [branch, allBranches, tags, excludePath, mailmap, ignoreRevs, webURL, forge, allowShallow, noSync, store]
         ),
         ("Site", [title, baseURL, templates, plainMessages, showEmails, watch]),
         ("GitHub", [apiURL, details, maxWait]),

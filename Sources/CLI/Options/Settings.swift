@@ -34,6 +34,7 @@ struct Settings {
         request.mailmapFile = values.text(.mailmap)
         request.excludedPaths.patterns = values[.excludePath]
         request.excludedPaths.isFromCommandLine = arguments.values.has(.excludePath)
+        request.ignoredRevisions = values.text(.ignoreRevs)
         request.releaseTags = values[.tags]
         request.hiddenListFolder = config.path != nil ? config.folder : Files.enclosingWorkTree ?? "."
         request.skipsSync = try values.flag(.noSync)

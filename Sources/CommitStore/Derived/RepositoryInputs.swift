@@ -3,7 +3,6 @@ import SQLite
 
 /// What the store holds of one of a scope's repositories.
 struct RepositoryInputs {
-    private static let usualMainBranches = ["main", "master", "trunk"]
 
     let stored: StoredRepository
     /// With the links that the scope gives it.
@@ -29,17 +28,13 @@ struct RepositoryInputs {
             let (stored, name) = named[rank]
             let key = stored.identity.key
             let state = try stored.state(for: scope.branch) ?? SourceState()
-            let branches = state.tips.sorted { (precedence(of: $0.key), $0.key) < (precedence(of: $1.key), $1.key) }
+
             return RepositoryInputs(
                 stored: stored,
                 identity: RepositoryIdentity(key: key, fullName: stored.identity.fullName, forge: forges[key] ?? nil),
                 name: name, rank: rank, state: state, history: try histories[stored.id] ?? StoredHistory(of: stored),
-                tips: branches.flatMap(\.value) + (scope.extraTips[key] ?? []))
+                tips: state.tipsFromMain + (scope.extraTips[key] ?? []))
         }
-    }
-
-    private static func precedence(of branch: String) -> Int {
-        usualMainBranches.firstIndex { branch.hasSuffix("/" + $0) } ?? usualMainBranches.count
     }
 
     private static func shortestDistinctNames(for identities: [RepositoryIdentity]) -> [String] {
@@ -49,5 +44,16 @@ struct RepositoryInputs {
             let distinct = names.first { name in parts.count { $0.suffix(name.count) == name } == 1 }
             return distinct?.joined(separator: "/") ?? identities[index].key
         }
+    }
+}
+
+extension SourceState {
+    /// The tips of the selected branches, the main branch's first.
+    var tipsFromMain: [ObjectID] {
+        let usualMainBranches = ["main", "master", "trunk"]
+        func precedence(of branch: String) -> Int {
+            usualMainBranches.firstIndex { branch.hasSuffix("/" + $0) } ?? usualMainBranches.count
+        }
+        return tips.sorted { (precedence(of: $0.key), $0.key) < (precedence(of: $1.key), $1.key) }.flatMap(\.value)
     }
 }

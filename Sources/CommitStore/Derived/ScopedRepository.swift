@@ -84,6 +84,7 @@ final class ScopedRepository {
     /// Saves the repository's row and its releases, and returns a digest of them.
     func save() throws -> Digest {
         let forge = inputs.identity.forge
+        let tip = inputs.tips.first.flatMap(graph.node).flatMap { graph.isAncestryOnly[$0] ? nil : $0 }
         let tipDate = inputs.tips.compactMap(graph.node).compactMap { graph.times[$0] }.max()
         try connection.insert(
             into: "member",
@@ -91,7 +92,7 @@ final class ScopedRepository {
                 "repository_id": id, "name": inputs.name, "forge_kind": forge?.kind.rawValue, "forge_url": forge?.url,
                 "commit_prefix": forge?.commitPrefix, "commit_count": listed.count,
                 "first_date": listed.lazy.compactMap { self.graph.times[$0] }.min(), "tip_date": tipDate,
-                "is_partial": isPartial,
+                "tip_id": tip.map { commits[$0].id }, "is_partial": isPartial,
             ])
         var digest = nameDigest
         digest.add(isPartial)

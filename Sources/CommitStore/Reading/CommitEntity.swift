@@ -20,8 +20,8 @@ package struct CommitEntity: Sendable {
         Entity(
             name: "a commit", table: "entry e", id: "e.commit_id", joins: joins,
             attributes: own + ParsedColumn.attributes + DerivedColumn.attributes + sizes + periods
-                + [repository, release] + author,
-            toMany: [files, coauthors], groupings: groupings, aggregates: aggregates,
+                + [survivingLines, repository, release] + author,
+            toMany: [files, coauthors, credits], groupings: groupings, aggregates: aggregates,
             lastOrder: [(date, true), ("e.depth", true), ("e.repository_rank", false), ("e.hash_bits", false)],
             deduplicationKey: "CASE WHEN e.is_shared THEN e.hash_bits END")
     }
@@ -100,6 +100,20 @@ package struct CommitEntity: Sendable {
         }
     }
 
+    private static let lacksOwnership: SQL = "NOT EXISTS (SELECT 1 FROM ownership o WHERE o.tip_id = r.tip_id)"
+    /// In the shape of `file_change`.
+    private static let ownedFiles: SQL = """
+        (SELECT commit_id, path_id, line_count, NULL AS previous_path_id, NULL AS additions, NULL AS deletions
+        FROM owned_lines) f
+        """
+
+    private var survivingLines: Attribute {
+        let sum: SQL = "SELECT coalesce(sum(f.line_count), 0) FROM \(Self.ownedFiles) WHERE \(fileMembership)"
+        return Attribute(
+            "survivingLines", .number, "CASE WHEN NOT \(Self.lacksOwnership) THEN (\(sum)) END",
+            unknownWhen: Self.lacksOwnership, dependsOnOtherRows: true)
+    }
+
     private var periods: [Attribute] {
         [
             Attribute("day", .text, "day_of(\(date))"),
@@ -118,7 +132,10 @@ package struct CommitEntity: Sendable {
     private var release: Attribute { Attribute("release.name", .text, "v.name", order: Self.releaseOrder) }
 
     private var author: [Attribute] {
-        (PersonEntity.attributes(in: "a") + [Attribute("email", .text, "ai.email")]).map { $0.behind("author") }
+        (PersonEntity.attributes(in: "a") + [
+            Attribute("email", .text, "ai.email"),
+            Attribute("survivingLines", .number, "surviving_lines_of(a.id)", dependsOnOtherRows: true),
+        ]).map { $0.behind("author") }
     }
 
     private var fileMembership: SQL {
@@ -133,17 +150,26 @@ package struct CommitEntity: Sendable {
         let parts = Self.measures.map {
             ($0.keyPath, "CASE WHEN \($0.column) IS NOT NULL THEN \($0.ofFile) END" as SQL)
         }
+        let isAtTip = perspective.subject == .linesAtTip
+        let lines: SQL =
+            "SELECT line_count FROM owned_lines o WHERE o.commit_id = f.commit_id AND o.path_id = f.path_id"
+        let surviving: SQL =
+            isAtTip ? "f.line_count" : "CASE WHEN NOT \(Self.lacksOwnership) THEN coalesce((\(lines)), 0) END"
+        let isGenerated: SQL = "EXISTS (SELECT 1 FROM owned_file g WHERE g.path_id = f.path_id AND is_generated)"
         return ToMany(
-            "files", table: "file_change f",
+            "files", table: isAtTip ? Self.ownedFiles : "file_change f",
             joins: "LEFT JOIN path p ON p.id = f.path_id LEFT JOIN path q ON q.id = f.previous_path_id",
-            membership: fileMembership, unknownWhen: "c.has_files = 0",
+            membership: fileMembership, unknownWhen: isAtTip ? Self.lacksOwnership : "c.has_files = 0",
             attributes: [
                 path("path", "p.path", of: "p", at: "f.path_id"),
                 path("previousPath", "q.path", of: "q", at: "f.previous_path_id"),
                 path("folder", "folder_of(p.path)", of: "p", at: "f.path_id"),
                 Attribute("additions", .number, "f.additions", unknownWhen: "e.additions IS NULL"),
                 Attribute("deletions", .number, "f.deletions", unknownWhen: "e.deletions IS NULL"),
-            ], parts: Dictionary(uniqueKeysWithValues: parts))
+                Attribute(
+                    "isGenerated", .flag, "CASE WHEN NOT \(Self.lacksOwnership) THEN \(isGenerated) END",
+                    dependsOnOtherRows: true),
+            ], parts: Dictionary(uniqueKeysWithValues: parts + [("survivingLines", surviving)]))
     }
 
     private var coauthors: ToMany {
@@ -151,6 +177,15 @@ package struct CommitEntity: Sendable {
             "coauthors", table: "entry_credit k", joins: "LEFT JOIN author b ON b.id = k.author_id",
             membership: "k.commit_id = e.commit_id AND k.role = \(Credit.coauthorRole)",
             attributes: PersonEntity.attributes(in: "b") + [Attribute("email", .text, "k.email")])
+    }
+
+    private var credits: ToMany {
+        ToMany(
+            "credits", table: "entry_credit k", joins: "LEFT JOIN author b ON b.id = k.author_id",
+            membership: "k.commit_id = e.commit_id",
+            attributes: PersonEntity.attributes(in: "b") + [
+                Attribute("email", .text, "k.email"), Attribute("role", .text, "k.role"),
+            ])
     }
 
     private var groupings: [Grouping] {
@@ -165,7 +200,7 @@ package struct CommitEntity: Sendable {
     }
 
     private var aggregates: [Aggregate] {
-        sizes.map { Aggregate($0.keyPath, .sum, of: $0.sql) } + [
+        (sizes + [survivingLines]).map { Aggregate($0.keyPath, .sum, of: $0.sql) } + [
             Aggregate("authorCount", .distinctCount, of: "a.id"),
             Aggregate("mergeCount", .sum, of: "e.is_merge"),
             Aggregate("firstDate", .least, of: date, kind: .date),

@@ -31,14 +31,16 @@ extension Snapshot {
     package func repositories() throws -> [RepositoryRecord] {
         try rows(
             """
-            SELECT id, name, key, full_name, r.forge_kind, r.forge_url, commit_count, first_date, tip_date, is_partial
+            SELECT id, name, key, full_name, r.forge_kind, r.forge_url, commit_count, first_date, tip_date, is_partial,
+                EXISTS (SELECT 1 FROM ownership o WHERE o.tip_id = r.tip_id)
             FROM member r JOIN repository ON id = repository_id ORDER BY fold(name, 1), name
             """
         ) {
             RepositoryRecord(
                 id: $0.id(), name: $0.text(),
                 identity: RepositoryIdentity(key: $0.text(), fullName: $0.text(), forge: $0.forge()),
-                commitCount: $0.int(), firstDate: $0.optionalInt(), tipDate: $0.optionalInt(), isPartial: $0.flag())
+                commitCount: $0.int(), firstDate: $0.optionalInt(), tipDate: $0.optionalInt(), isPartial: $0.flag(),
+                hasOwnership: $0.flag())
         }
     }
 

@@ -28,6 +28,8 @@ package struct RepositoryRecord: Sendable {
     package let tipDate: Int?
     /// Whether the source offered only part of its history.
     package let isPartial: Bool
+    /// Whether it is known who wrote each line at its tip.
+    package let hasOwnership: Bool
 }
 
 package struct PathRecord: Sendable {

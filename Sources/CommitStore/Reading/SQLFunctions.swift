@@ -24,6 +24,21 @@ extension Connection {
         try define("redacted", arity: 2) { arguments in
             arguments[0].text.map { redactor.redacting($0, of: arguments[1].text ?? "") }.sqlValue
         }
+        // Adding up a person's lines again for each of their commits would take quadratic time.
+        var linesByPerson: [Int: Int?]?
+        try define("surviving_lines_of", arity: 1) { [unowned self] arguments in
+            linesByPerson =
+                try linesByPerson
+                ?? dictionary(
+                    """
+                    SELECT author_id, CASE WHEN count(o.tip_id) = count(*) THEN coalesce(sum((
+                        SELECT sum(line_count) FROM owned_lines l
+                        WHERE l.commit_id = e.commit_id AND path_id NOT IN excluded_path)), 0) END
+                    FROM entry e JOIN member r USING (repository_id) LEFT JOIN ownership o USING (tip_id) GROUP BY author_id
+                    """
+                ) { ($0.int(), $0.optionalInt()) }
+            return arguments[0].integer.flatMap { linesByPerson?[$0] }.sqlValue
+        }
         var known: [FileLimit] = []
         try define("admits_file", arity: 4) { arguments in
             guard let number = arguments[0].integer else { return .null }

@@ -34,7 +34,12 @@ package final class Snapshot: Sendable {
                 (digest: $0.int(), sharedDigest: $0.int(), warnings: $0.text())
             }.first
         }
-        digest = derivation?.digest ?? 0
+        let blamed = try connection.use { connection in
+            try connection.rows(
+                "SELECT name || rules || sha FROM member JOIN ownership USING (tip_id) JOIN commits ON id = tip_id"
+            ) { $0.text() }
+        }
+        digest = Digest(of: blamed.sorted()).value &+ (derivation?.digest ?? 0)
         sharedDigest = derivation?.sharedDigest ?? 0
         warnings = derivation?.warnings.split(separator: "\n").map(String.init) ?? []
         let secrets = try connection.use(Secrets.init(savedIn:))

@@ -9,14 +9,33 @@ enum Migrations {
         CREATE TABLE program (identity TEXT NOT NULL);
         -- When an annotated tag was made.
         ALTER TABLE tag ADD COLUMN date INTEGER;
-        -- Null until a source has been asked for it, and empty if it has none.
-        ALTER TABLE waypoint ADD COLUMN copy_key TEXT;
         -- The columns of the series' last report.
         ALTER TABLE cursor ADD COLUMN columns TEXT;
         -- The exports that were written to files which the user named.
         CREATE TABLE written_export (path TEXT PRIMARY KEY, checksum INTEGER NOT NULL) WITHOUT ROWID;
         -- What the copies of hidden commits are known by, where the hidden list does not say.
         CREATE TABLE hidden_commit (sha TEXT NOT NULL, copy_key TEXT NOT NULL, PRIMARY KEY (sha, copy_key)) WITHOUT ROWID;
+        -- The tip that was last blamed. While the store has that commit, it has all that the files below name.
+        CREATE TABLE ownership (
+            repository_id INTEGER PRIMARY KEY REFERENCES repository ON DELETE CASCADE,
+            tip_id INTEGER NOT NULL UNIQUE REFERENCES commits ON DELETE CASCADE,
+            rules INTEGER NOT NULL
+        );
+        -- Each text file at that tip, with its runs of lines from top to bottom, as two JSON lists.
+        CREATE TABLE owned_file (
+            path_id INTEGER PRIMARY KEY REFERENCES path ON DELETE CASCADE,
+            is_generated INTEGER NOT NULL,
+            commit_ids TEXT NOT NULL,
+            line_counts TEXT NOT NULL
+        );
+        -- The same runs, added up.
+        CREATE TABLE owned_lines (
+            commit_id INTEGER NOT NULL,
+            path_id INTEGER NOT NULL REFERENCES owned_file ON DELETE CASCADE,
+            line_count INTEGER NOT NULL,
+            PRIMARY KEY (commit_id, path_id)
+        ) WITHOUT ROWID;
+        CREATE INDEX owned_lines_by_path ON owned_lines (path_id);
 
         """
 

@@ -24,7 +24,7 @@ enum RebuiltTables {
         "member": """
         (repository_id INTEGER PRIMARY KEY REFERENCES repository ON DELETE CASCADE, name TEXT NOT NULL,
             forge_kind TEXT, forge_url TEXT, commit_prefix TEXT, commit_count INTEGER NOT NULL, first_date INTEGER,
-            tip_date INTEGER, is_partial INTEGER NOT NULL)
+            tip_id INTEGER, tip_date INTEGER, is_partial INTEGER NOT NULL)
         """,
         // An identity after `.mailmap`. A hidden one has neither name nor address.
         "alias": """

@@ -160,7 +160,7 @@ final class CommitRows {
         return id
     }
 
-    private func id(ofPath path: String) throws -> PathID {
+    func id(ofPath path: String) throws -> PathID {
         if let id = paths[ExactText(path)] { return id }
         let found = try findPath.run(repositoryID, path)
         if found == nil { try insertPath.run(repositoryID, path) }

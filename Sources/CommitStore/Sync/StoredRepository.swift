@@ -92,7 +92,7 @@ struct StoredRepository {
         try connection.run(
             """
             DELETE FROM path WHERE repository_id = \(id) AND id NOT IN (
-                SELECT path_id FROM file_change
+                SELECT path_id FROM file_change UNION ALL SELECT path_id FROM owned_file
                 UNION ALL SELECT previous_path_id FROM file_change WHERE previous_path_id IS NOT NULL)
             """)
     }

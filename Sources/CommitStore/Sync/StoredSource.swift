@@ -5,9 +5,10 @@ import Platform
 import SQLite
 
 /// A repository in another store, such as one that a runner of a CI matrix has synced.
-package struct StoredSource: CommitSource {
+package struct StoredSource: CommitSource, OwnershipSource {
     private static let batchSize = 2000
     private static let firstFormatWithTagDates = 3
+    private static let firstFormatWithOwnership = 3
 
     package let identity: RepositoryIdentity
     private let path: String
@@ -47,6 +48,20 @@ package struct StoredSource: CommitSource {
             let tagged = graph.nodes.filter { isTagged[$0] && !isWanted[$0] }.map { graph.hashes[$0] }
             state.ancestryOnlyCommits = try target.unknown(tagged).compactMap(history.ancestry)
             return state
+        }
+    }
+
+    /// What the other store has, with the revisions that its own sync ignored.
+    package func ownership(
+        at tip: ObjectID, ignoring: IgnoredRevisions, after earlier: OwnershipStamp?,
+        storedRuns: @Sendable (String) throws -> [LineRun]?
+    ) throws -> OwnershipUpdate? {
+        try Self.reading(path) { connection in
+            guard try Schema.version(of: connection) >= Self.firstFormatWithOwnership,
+                let stored = try StoredRepository(key: identity.key, in: connection).map(StoredOwnership.init),
+                let stamp = try stored.stamp(), stamp.tip == tip, stamp != earlier
+            else { return nil }
+            return OwnershipUpdate(stamp: stamp, isWhole: true, files: try stored.files(), removedPaths: [])
         }
     }
 

@@ -24,6 +24,7 @@ final class ResolvedSelection {
         self.snapshot = snapshot
         self.increment = increment
         words = (increment.map { [$0.token.inWords] } ?? []) + selection.words
+        perspective.subject = selection.request.subject
         perspective.date = selection.request.date
         undated = selection.filters + outer + (increment.map { [$0.predicate] } ?? [])
         if !selection.paths.isEmpty {
@@ -32,6 +33,14 @@ final class ResolvedSelection {
             perspective.files = handle
             earlierNames = limit.earlierNames
             undated.append(try handle.predicate)
+        }
+        if perspective.subject == .linesAtTip {
+            if let unknown = try snapshot.repositories().first(where: { !$0.hasOwnership && $0.commitCount > 0 }) {
+                throw Failure(
+                    "it is not known who wrote the lines of \(unknown.name)",
+                    remedy: "Run it on a full clone, without --no-sync.")
+            }
+            undated.append(try FetchPredicate("files.@count > 0"))
         }
         let names = [selection.period.since, selection.period.until].map {
             if case .revision(let name) = $0 { name } else { String?.none }

@@ -28,6 +28,8 @@ struct Selection {
     )
         throws
     {
+        var request = request
+        if shape.rows == .ownership { request.subject = .linesAtTip }
         self.request = request
         self.project = project
         self.isWithinSite = isWithinSite
@@ -61,6 +63,13 @@ struct Selection {
         ]
         return lists.flatMap { name, values in values.sorted().map { "--\(name) \($0)" } }
             + flags.filter(\.1).map { "--" + $0.0 }
+    }
+
+    /// Whether it reads anything that only blame can tell.
+    func needsOwnership(forColumns columns: [String]) -> Bool {
+        let typed = columns + request.predicates + (arrangement.sort + arrangement.groupBy).map(\.name)
+        return request.subject == .linesAtTip
+            || typed.map(\.lowercasedASCII).contains { $0.contains("survivinglines") || $0.contains("isgenerated") }
     }
 
     func resolved(in snapshot: Snapshot, with increment: Increment? = nil, within outer: [FetchPredicate] = []) throws
@@ -107,12 +116,16 @@ struct Selection {
     private mutating func readArrangement(_ shape: ExportShape) throws {
         arrangement.sort = request.sort ?? [SortKey("date", isDescending: true)]
         arrangement.groupBy = request.groupBy
-        arrangement.sectionKeyPaths = shape.sectionTotals
+        arrangement.sectionKeyPaths = shape.sectionTotals + request.sectionTotals
+        if shape.rows == .ownership {
+            let keys = ["repository", "files.path", "files.isGenerated", "author"].map { SortKey($0) }
+            arrangement.groupBy = request.groupBy.filter { !keys.contains($0) } + keys
+        }
         guard arrangement.sort.count + arrangement.groupBy.count <= Self.mostKeys else {
             throw Failure.usage("--sort and --group-by have more than \(Self.mostKeys) keys", remedy: "Give fewer.")
         }
         if let limit = request.limit { words.append("at most \(limit.grouped)") }
-        guard shape.rows == .authors else {
+        guard shape.rows == .authors || shape.rows == .ownership else {
             arrangement.limit = request.limit
             return
         }

@@ -46,7 +46,9 @@ package enum OpenSource {
             let git = Git(environment: request.environment)
             return [
                 .mirror(
-                    MirrorSource(typed, mirrors: mirrors, git: git, jobs: request.jobs, mayPrompt: request.mayPrompt))
+                    MirrorSource(
+                        typed, mirrors: mirrors, git: git, jobs: request.jobs, mayPrompt: request.mayPrompt,
+                        allowsShallow: request.allowsShallow))
             ]
         }
         if !Files.isFolder(typed), typed.lowercased().hasSuffix(".json") {

@@ -17,6 +17,7 @@ final class Project {
     /// Sources that could not be opened. The others are still synced before the run fails.
     private var failures: [Failure] = []
     private var scope = Scope([])
+    private var ignoredRevisions = IgnoredRevisions.repositoryDefault
 
     /// Checks all that can be checked without writing anything.
     init(_ request: ProjectRequest, narrator: any Narrator) throws {
@@ -32,6 +33,9 @@ final class Project {
         scope.hidden = try HiddenFile.list(for: request, clones: clones)
         scope.excludedPaths = try patterns(for: request.excludedPaths)
         scope.releaseTags = request.releaseTags
+        if let typed = request.ignoredRevisions {
+            ignoredRevisions = typed == "none" ? .none : .listed(try Files.text(at: typed))
+        }
     }
 
     deinit { if request.storePath == Store.inMemory { try? FileManager.default.removeItem(atPath: mirrors) } }
@@ -78,6 +82,19 @@ final class Project {
             for hash in skipped {
                 narrator.warn(
                     "GitHub cannot list the files of \(hash) in \(source.identity.name), so its counts stay unknown")
+            }
+        }
+    }
+
+    /// Finds who wrote each line, for the sources that can tell.
+    func blame(into store: Store) throws {
+        for source in request.skipsSync ? [] : sources.map(\.commits) {
+            guard let blamer = source as? any OwnershipSource else { continue }
+            try narrator.stage("Blaming \(source.identity.name)") { _ in
+                try locatingFailures(in: source.identity.fullName) {
+                    try store.updateOwnership(
+                        of: source.identity, on: request.branch, from: blamer, ignoring: ignoredRevisions)
+                }
             }
         }
     }
