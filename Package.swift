@@ -36,12 +36,15 @@ let package = Package(
         module("GitSource", importing: ["Commits", "Diffing", "GitObjects", "Platform"]),
         module("GitHubSource", importing: ["Commits", "Platform"]),
         module("Rendering", importing: ["CCMark", "Platform"]),
-        module("Exports", importing: ["CommitStore", "Commits", "Fetching", "Platform", "Rendering", "SQLite"]),
+        module("Notes", importing: ["CommitStore", "Commits", "Fetching", "Rendering"]),
+        module(
+            "Exports", importing: ["CommitStore", "Commits", "Fetching", "Notes", "Platform", "Rendering", "SQLite"]),
         module("SiteOutput", importing: ["Platform"]),
         module(
             "Site",
             importing: [
-                "CommitStore", "Commits", "Fetching", "Platform", "Rendering", "SiteOutput", "SQLite", "Templates",
+                "CommitStore", "Commits", "Fetching", "Notes", "Platform", "Rendering", "SiteOutput", "SQLite",
+                "Templates",
             ]),
         module(
             "Reporting",

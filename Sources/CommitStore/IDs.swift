@@ -8,6 +8,7 @@ package enum Tables {
     package enum Path {}
     package enum Person {}
     package enum Release {}
+    package enum Team {}
 }
 
 /// Commits are what plans fetch.
@@ -17,3 +18,4 @@ package typealias IdentityID = RowID<Tables.Identity>
 package typealias PathID = RowID<Tables.Path>
 package typealias PersonID = RowID<Tables.Person>
 package typealias ReleaseID = RowID<Tables.Release>
+package typealias TeamID = RowID<Tables.Team>

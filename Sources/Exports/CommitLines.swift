@@ -12,6 +12,8 @@ struct CommitLines {
         let day: String
         let subject: String
         let url: String?
+        /// Nil where its numbers mean another project's issues.
+        let repository: String?
         /// The author and the repository, where the heading does not say them.
         let context: [String]
     }
@@ -23,7 +25,9 @@ struct CommitLines {
         guard shape.rows == .commits, shape.columns.isEmpty else { return nil }
         let context = ["author.name"] + (shape.hasManyRepositories ? ["repository.name"] : [])
         table = try Table(
-            shape, keyPaths: ["sha", "date", "subject", "url"] + context.filter { !shape.sectionKeys.contains($0) })
+            shape,
+            keyPaths: ["sha", "date", "subject", "url", "repository.name", "isForeign"]
+                + context.filter { !shape.sectionKeys.contains($0) })
     }
 
     static func explanation(ofAlsoLanded count: Int) -> String {
@@ -37,7 +41,9 @@ struct CommitLines {
                 Line(
                     heading: row.startsSection ? row.section : nil, shortHash: String(values[0].text?.prefix(8) ?? ""),
                     day: values[1].integer.map { snapshot.zone.day(of: $0).description } ?? "undated",
-                    subject: values[2].text ?? "", url: values[3].text, context: values.dropFirst(4).compactMap(\.text))
+                    subject: values[2].text ?? "", url: values[3].text,
+                    repository: values[5].integer == 1 ? nil : values[4].text,
+                    context: values.dropFirst(6).compactMap(\.text))
             )
         }
     }

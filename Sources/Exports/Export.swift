@@ -2,11 +2,13 @@ import CommitStore
 import Fetching
 
 package enum ExportFormat: String, CaseIterable, Sendable {
-    case csv, json, jsonl, markdown
+    case csv, json, jsonl, markdown, changelog
 
-    package var fileExtension: String { self == .markdown ? "md" : rawValue }
+    package var fileExtension: String { self == .markdown || self == .changelog ? "md" : rawValue }
 
-    package func fileName(for rows: RowKind) -> String { "\(rows.rawValue).\(fileExtension)" }
+    package func fileName(for rows: RowKind) -> String {
+        "\(self == .changelog ? rawValue : rows.rawValue).\(fileExtension)"
+    }
 
     /// Throws for a column that does not exist, before anything is synced.
     package func export(_ shape: ExportShape) throws -> any Export {
@@ -14,6 +16,7 @@ package enum ExportFormat: String, CaseIterable, Sendable {
         case .csv: try CSVExport(shape)
         case .json, .jsonl: try JSONExport(shape, asLines: self == .jsonl)
         case .markdown: try MarkdownExport(shape)
+        case .changelog: try ChangelogExport(shape)
         }
     }
 }

@@ -1,11 +1,12 @@
 import CommitStore
 import Diagnostics
 import Fetching
+import Rendering
 import Text
 
 /// What one row of an export stands for.
 package enum RowKind: String, CaseIterable, Sendable {
-    case commits, authors, files, sections, credits, ownership
+    case commits, changes, authors, files, sections, credits, ownership
 
     var isSection: Bool { [.authors, .sections, .ownership].contains(self) }
 
@@ -26,6 +27,9 @@ package struct ExportShape: Sendable {
     /// What was selected, in words.
     package var selection: [String] = []
     package var hasManyRepositories = false
+    package var changelogTemplate: Template.Source = ("", "")
+    /// What `release.name` may give; nil for the leading series.
+    package var releases: [ReleaseID]?
 
     package init() {}
 
@@ -44,6 +48,7 @@ package struct ExportShape: Sendable {
         let commits = results.ids.count.counted("commit")
         switch rows {
         case .commits: return commits
+        case .changes: return results.ids.count.counted("change")
         case .files, .credits: return "the \(rows.rawValue) of \(commits)"
         case .authors, .sections, .ownership: return "\(results.sections.count.counted("row")), from \(commits)"
         }
@@ -54,6 +59,11 @@ package struct ExportShape: Sendable {
         let lines = ["section.additions", "section.deletions"]
         switch rows {
         case .commits: return usual
+        case .changes:
+            return [
+                "repository.name", "release.name", "date", "pullRequest", "type", "scope", "title", "isBreaking",
+                "author.name", "additions", "deletions", "url",
+            ]
         case .sections:
             return (sectionKeys.isEmpty ? ["section.name"] : sectionKeys) + ["section.count", "section.fileCount"]
                 + lines

@@ -1,21 +1,25 @@
 import CommitStore
 import Fetching
+import Notes
 import Rendering
 import Text
 
 /// A digest to paste into a release, a chat or a job summary. It holds no e-mail address.
 struct MarkdownExport: Export {
     private let title: String
+    private let unit: String
     private let selection: String
     private let lines: CommitLines?
     private let table: Table
 
     init(_ shape: ExportShape) throws {
         title = shape.title
+        unit = shape.rows == .changes ? "change" : "commit"
         selection = shape.selection.isEmpty ? "" : ": " + Self.inline(shape.selection.joined(separator: "; "))
         lines = try CommitLines(shape)
         table = try Table(
-            shape, keyPaths: shape.keyPaths(forCommits: []).filter { !shape.columns.isEmpty || $0 != "author.email" })
+            shape, keyPaths: shape.keyPaths(forCommits: []).filter { !shape.columns.isEmpty || !$0.hasSuffix(".email") }
+        )
     }
 
     var listsAlsoLanded: Bool { lines != nil }
@@ -23,7 +27,7 @@ struct MarkdownExport: Export {
     func write(_ content: ExportContent, to stream: OutputStream) throws {
         let total = content.results.ids.count
         stream.buffer.append(
-            "# \(Self.inline(title))\n\n\(total == 0 ? "No commits" : total.counted("commit"))\(selection).\n")
+            "# \(Self.inline(title))\n\n\(total == 0 ? "No \(unit)s" : total.counted(unit))\(selection).\n")
         guard let lines else {
             if total > 0 { try writeTable(content.results.sections, from: content.snapshot, to: stream) }
             return
@@ -38,6 +42,8 @@ struct MarkdownExport: Export {
         _ sections: [Section], as lines: CommitLines, headings: String, from snapshot: Snapshot, to stream: OutputStream
     ) throws {
         let output = stream.buffer
+        let forges = try snapshot.forges()
+        let mask = AddressMask(embedded: snapshot.embeddedAddresses)
         try lines.forEach(of: sections, in: snapshot) { line in
             if let section = line.heading {
                 output.append(
@@ -47,7 +53,9 @@ struct MarkdownExport: Export {
             let hash =
                 line.url.map { "[`\(line.shortHash)`](\(Escapes.markdownURL.apply(to: $0)))" } ?? "`\(line.shortHash)`"
             let notes = (line.context.map(Self.inline) + [line.day, hash]).joined(separator: ", ")
-            output.append("- \(Self.inline(line.subject)) (\(notes))\n")
+            let issuePrefix = line.repository.flatMap { forges[$0]?.issuePrefix }
+            let subject = MarkdownText.line(mask.applied(to: line.subject), issuePrefix: issuePrefix)
+            output.append("- \(subject) (\(notes))\n")
             try stream.flushIfFull()
         }
     }
@@ -66,5 +74,5 @@ struct MarkdownExport: Export {
         }
     }
 
-    private static func inline(_ text: String) -> String { MessageHTML.markdownLine(text.maskingAddresses) }
+    private static func inline(_ text: String) -> String { MarkdownText.line(text.maskingAddresses) }
 }

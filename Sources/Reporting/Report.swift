@@ -30,7 +30,9 @@ package struct Report {
             destinations = nil
         }
         project = try narrator.stage("Opening") { _ in try Project(request.project, narrator: narrator) }
-        selection = try Selection(request.selection, shape: request.shape, in: project)
+        selection = try Selection(
+            request.selection, shape: request.shape, isForNotes: destinations?.formats == [.export(.changelog)],
+            in: project)
         site = destinations?.formats.contains(.site) == true ? try SiteSetup(request, in: project) : nil
         exports = try ExportSetup(request, selection: selection, in: project)
     }
@@ -47,12 +49,28 @@ package struct Report {
     }
 
     private func sync(_ store: Store) throws -> Scope {
-        let scope = try project.sync(into: store, since: selection.period.earliestTime)
+        var scope = try project.sync(into: store, since: selection.period.earliestTime)
+        if selection.request.release != nil || selection.isForNotes,
+            case let missing = try project.read(scope, from: store, releasesOnOtherBranches), !missing.isEmpty
+        {
+            scope = try project.sync(missing, into: store)
+        }
         try project.fetchDetails(into: store, scope: scope) { snapshot in
             try snapshot.fetch(selection.resolved(in: snapshot, with: increment(in: store)).query.plan.widened).ids
         }
         if site != nil || selection.needsOwnership(forColumns: request.shape.columns) { try project.blame(into: store) }
         return scope
+    }
+
+    private func releasesOnOtherBranches(in snapshot: Snapshot) throws -> [(
+        name: String, repository: RepositoryIdentity
+    )] {
+        let choice = try ReleaseChoice(for: selection, in: snapshot)
+        let repositories = try snapshot.repositories()
+        return (selection.isForNotes ? choice.neededForNotes : choice.selected).reversed().filter { !$0.isWhole }
+            .compactMap { release in
+                repositories.first { $0.id == release.repository }.map { (release.name, $0.identity) }
+            }
     }
 
     private func report(on scope: Scope, from store: Store) throws -> Token? {

@@ -21,7 +21,9 @@ package struct ProjectRequest: Sendable {
     package var branch = BranchSelection.head
     package var mailmapFile: String?
     package var excludedPaths = TypedPaths()
-    package var releaseTags: [String] = []
+    package var series = SeriesRules()
+    package var bots = Bots()
+    package var teams: [Team] = []
     /// A file, or `none`. Nil for each repository's own `.git-blame-ignore-revs`.
     package var ignoredRevisions: String?
     /// Where `hide` writes.
@@ -61,7 +63,9 @@ package struct SelectionRequest: Sendable {
     package var until: String?
     package var date = Perspective.DateKind.committed
     package var predicates: [String] = []
+    package var release: String?
     package var authors: [String] = []
+    package var teams: [String] = []
     package var words: [String] = []
     package var paths = TypedPaths()
     package var followsRenames = false

@@ -15,13 +15,21 @@ struct Surprises {
     }
 
     func warnings() throws -> [String] {
-        try snapshot.warnings + unmatchedTags() + unmatchedPaths() + swappedBounds() + partialHistories()
+        try snapshot.warnings + unmatchedTags() + leftOutTags() + unmatchedPaths() + swappedBounds()
+            + partialHistories()
     }
 
     private func unmatchedTags() throws -> [String] {
-        let tags = project.request.releaseTags
+        let tags = project.request.series.patterns
         guard !tags.isEmpty, try snapshot.releases().isEmpty else { return [] }
         return ["no tag matches --tags \(tags.joined(separator: " or ")), so there are no releases"]
+    }
+
+    private func leftOutTags() throws -> [String] {
+        guard selection.isForNotes, selection.request.release == nil else { return [] }
+        return try snapshot.repositories().flatMap(\.leftOutTags).map {
+            "the tags that begin with '\($0)' are left out, since no folder has that name. --series \($0)=DIR names one, and =none says that they are no releases"
+        }
     }
 
     private func unmatchedPaths() throws -> [String] {

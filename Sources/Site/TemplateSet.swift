@@ -80,6 +80,8 @@ package final class TemplateSet: Sendable {
         sources.filter { !$0.key.hasSuffix(Self.suffix) }.map { ($0.key, $0.value.text) }.sorted { $0.0 < $1.0 }
     }
 
+    package func source(named name: String) -> Template.Source { sources[name] ?? (name, "") }
+
     func checkAll() throws { for kind in PageKinds.all { _ = try template(named: kind.templateName) } }
 
     func template(named name: String) throws -> Checked {

@@ -48,6 +48,7 @@ struct Config {
     let path: String?
     private(set) var values = OptionValues()
     private(set) var sources: [Source] = []
+    private(set) var teams: [TypedTeam] = []
     private(set) var intro: String?
     private(set) var reports: [Report] = []
 
@@ -70,7 +71,8 @@ struct Config {
         reports = try (entries.removeValue(forKey: "reports")?.members ?? []).enumerated().map { index, value in
             try locatingFailures(in: "report \(index + 1)") { try report(value) }
         }
-        values = try options(entries, among: Option.all, others: ["sources", "intro", "reports"])
+        teams = try entries.removeValue(forKey: "teams").map(teams) ?? []
+        values = try options(entries, among: Option.all, others: ["sources", "intro", "reports", "teams"])
     }
 
     private func source(_ value: Value) throws -> Source {
@@ -81,6 +83,25 @@ struct Config {
         return Source(
             typed: OpenSource.isAddress(typed) ? typed : Files.join(folder, typed),
             values: try options(entries, among: [.webURL, .forge], others: ["source"]))
+    }
+
+    private func teams(_ value: Value) throws -> [TypedTeam] {
+        let remedy = "Write teams: { Core: ['Ada Quill', { member: '@example.org', since: '2026-01' }] }."
+        guard case .object(let byName) = value else { throw Failure.usage("'teams' is no object", remedy: remedy) }
+        return try byName.sorted { $0.key < $1.key }.map { name, members in
+            let typed = try members.members.map { member in
+                let entries = if case .object(let entries) = member { entries } else { ["member": member] }
+                guard let who = try texts(entries["member"], for: "member").first,
+                    Set(entries.keys).isSubset(of: ["member", "since", "until"])
+                else {
+                    throw Failure.usage("the team '\(name)' has a member of another form", remedy: remedy)
+                }
+                return TypedTeam.Member(
+                    who: who, since: try texts(entries["since"], for: "since").first,
+                    until: try texts(entries["until"], for: "until").first)
+            }
+            return TypedTeam(name: name, members: typed)
+        }
     }
 
     private func report(_ value: Value) throws -> Report {
@@ -107,6 +128,11 @@ struct Config {
             guard !option.traits.contains(.commandLineOnly) else {
                 throw Failure.usage(
                     "a config cannot set '\(key)'", remedy: "Pass \(option.synopsis) on the command line.")
+            }
+            if case .object(let pairs) = value, option.traits.contains(.pairs) {
+                values[option] = try pairs.flatMap { name, value in try texts(value, for: name).map { "\(name)=\($0)" }
+                }
+                continue
             }
             values[option] = try texts(value, for: key, many: option.traits.contains(.repeatable)).map {
                 option.traits.contains(.path) && ![":memory:", "-", "none"].contains($0) ? try confined($0) : $0

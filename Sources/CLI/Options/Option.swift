@@ -9,6 +9,8 @@ package struct Option: Sendable {
         /// Its value is a path, which a config must keep inside its own folder.
         case path
         case commandLineOnly
+        /// Its values are `KEY=VALUE`, which a config writes as an object.
+        case pairs
         /// It narrows a report.
         case filter
         /// A report in the config can have its own.
@@ -47,7 +49,7 @@ package struct Option: Sendable {
     static let format = Option(
         "format", "FORMAT", for: [.build], traits: [.repeatable],
         choices: ["html"] + ExportFormat.allCases.map(\.rawValue),
-        "html, csv, json, jsonl or markdown; several with commas. Default: html, or what the extension of --output says."
+        "html, csv, json, jsonl, markdown or changelog; several with commas. Default: html, or what the extension of --output says."
     )
     static let output = Option(
         "output", "PATH", for: [.build], traits: [.path],
@@ -77,6 +79,11 @@ package struct Option: Sendable {
         "author", "NAME", for: reporting.union([.hide, .unhide]), traits: filters,
         "Only authors with this in their name, or with an @, in their address. For hide and unhide, a whole name or address."
     )
+    static let release = Option(
+        "release", "NAME", for: reporting, traits: filter,
+        "Only one release: its tag, latest, or next for what is not yet released.")
+    static let team = Option(
+        "team", "NAME", for: reporting, traits: filters, "Only commits by this team of the config.")
     static let grep = Option(
         "grep", "TEXT", for: reporting, traits: filters, "Only commits with this in their message, in any letter case.")
     static let path = Option(
@@ -93,8 +100,8 @@ package struct Option: Sendable {
     static let noBots = Option("no-bots", for: reporting, traits: filter, "Leave out commits by bots.")
     static let groupBy = Option(
         "group-by", "KEYS", for: reporting, traits: [.fetch, .repeatable],
-        choices: ["author", "repository", "release", "day", "week", "month", "quarter", "year", "none"],
-        "author, repository, release, day, week, month, quarter, year, a key path, or none; add :asc or :desc. Default: author."
+        choices: ["author", "team", "repository", "release", "day", "week", "month", "quarter", "year", "none"],
+        "author, team, repository, release, day, week, month, quarter, year, a key path, or none; add :asc or :desc. Default: author."
     )
     static let sort = Option(
         "sort", "KEYS", for: reporting, traits: [.fetch, .repeatable],
@@ -107,7 +114,13 @@ package struct Option: Sendable {
     static let allBranches = Option("all-branches", for: syncing, "Read every local and remote-tracking branch.")
     static let tags = Option(
         "tags", "GLOB", for: syncing, traits: [.repeatable],
-        "Which tags are releases. Default: those that read as versions.")
+        "Which tags are releases, or with ! in front, are not. Default: those that read as versions.")
+    static let series = Option(
+        "series", "PREFIX=DIR", for: syncing, traits: [.repeatable, .pairs],
+        "The folder that tags with this prefix release: . for the whole repository, or none.")
+    static let bots = Option(
+        "bots", "NAME", for: syncing, traits: [.repeatable],
+        "A name or address that is a bot's, or with ! in front, is not.")
     static let excludePath = Option(
         "exclude-path", "GLOB", for: syncing, traits: [.repeatable],
         "Leave these files out of file lists and line counts.")
@@ -176,13 +189,17 @@ package struct Option: Sendable {
         (
             "Selecting and ordering",
             [
-                since, until, date, timezone, predicate, author, grep, path, follow, noMerges, noBots, firstParent,
+                since, until, release, date, timezone, predicate, author, team, grep, path, follow, noMerges, noBots,
+                firstParent,
                 groupBy, sort, limit,
             ]
         ),
         (
             "Sources and store",
-            [branch, allBranches, tags, excludePath, mailmap, ignoreRevs, webURL, forge, allowShallow, noSync, store]
+            [
+                branch, allBranches, tags, series, bots, excludePath, mailmap, ignoreRevs, webURL, forge, allowShallow,
+                noSync, store,
+            ]
         ),
         ("Site", [title, baseURL, templates, plainMessages, showEmails, watch]),
         ("GitHub", [apiURL, details, maxWait]),

@@ -24,6 +24,16 @@ struct OptionValues {
         self[option].flatMap { $0.split(separator: ",") }.map { String($0).trimmed }.filter { !$0.isEmpty }
     }
 
+    func pairs(_ option: Option) throws -> [String: String] {
+        let pairs = try self[option].map { typed in
+            guard let sign = typed.firstIndex(of: "=") else {
+                throw Failure.usage("--\(option.name) cannot be '\(typed)'", remedy: "Write \(option.synopsis).")
+            }
+            return (String(typed[..<sign]).trimmed, String(typed[sign...].dropFirst()).trimmed)
+        }
+        return Dictionary(pairs) { $1 }
+    }
+
     func flag(_ option: Option) throws -> Bool {
         switch text(option)?.trimmed.lowercased() {
         case "true", "yes", "1": return true

@@ -35,7 +35,10 @@ struct Settings {
         request.excludedPaths.patterns = values[.excludePath]
         request.excludedPaths.isFromCommandLine = arguments.values.has(.excludePath)
         request.ignoredRevisions = values.text(.ignoreRevs)
-        request.releaseTags = values[.tags]
+        request.series.patterns = values[.tags]
+        request.series.folders = try values.pairs(.series)
+        request.bots = Bots(correctedBy: values[.bots])
+        request.teams = try config.teams.map { try $0.resolved(by: request.times) }
         request.hiddenListFolder = config.path != nil ? config.folder : Files.enclosingWorkTree ?? "."
         request.skipsSync = try values.flag(.noSync)
         request.allowsShallow = try values.flag(.allowShallow)
@@ -129,7 +132,9 @@ extension OptionValues {
         request.until = text(.until)
         request.date = try choice(.date).flatMap(Perspective.DateKind.init) ?? .committed
         request.predicates = self[.predicate]
+        request.release = text(.release)
         request.authors = self[.author]
+        request.teams = self[.team]
         request.words = self[.grep]
         request.paths.patterns = self[.path]
         request.followsRenames = try flag(.follow)

@@ -34,7 +34,7 @@ struct Derivation {
         }
         let listed = ListedCommits(of: repositories)
         let secrets = try Secrets(of: people, in: repositories, connection: connection)
-        let warnings = try people.hidden.check(hiddenList) + hiddenCommits.warnings
+        let warnings = try people.hidden.check(hiddenList) + hiddenCommits.warnings + people.teamWarnings
 
         var digest = Digest()
         try people.save()
@@ -42,12 +42,15 @@ struct Derivation {
         try connection.run("DELETE FROM release WHERE repository_id NOT IN (SELECT repository_id FROM member)")
         digest.add(try listed.save(in: connection))
         try people.deleteOthers()
+        try people.save(scope.teams, at: connection.int("SELECT max(tip_date) FROM member"))
+        var shared = secrets.digest
+        shared.add(scope.teamsDigest.value)
         try secrets.save(in: connection)
-        digest.add(secrets.digest.value)
+        digest.add(shared.value)
         try connection.run(
             """
             UPDATE derivation SET fingerprint = \(scope.fingerprint), digest = \(digest.value),
-                shared_digest = \(secrets.digest.value), redacts = \(secrets.needsRedacting),
+                shared_digest = \(shared.value), redacts = \(secrets.needsRedacting),
                 warnings = \(warnings.joined(separator: "\n"))
             """)
     }

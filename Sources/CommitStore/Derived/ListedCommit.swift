@@ -1,5 +1,6 @@
 import Ancestry
 import Commits
+import Text
 
 /// A commit that reports show, with all that derivation knows of it. `DerivedColumn` reads it.
 struct ListedCommit {
@@ -21,6 +22,29 @@ struct ListedCommit {
     var landedDate: Int? { repository.landing.landedBy(node).flatMap { repository.graph.times[$0] } }
     var release: Releases.Release? { repository.releases.containing(node) }
 
+    var isFirst: Bool { repository.isFirst[node] }
+    /// A position among the scope's teams.
+    var team: Int? { repository.alias(of: stored.author)?.team(at: date) }
+    /// The merge of the pull request that it is part of.
+    var request: StoredCommit? {
+        repository.changes.leads.lead(of: node).flatMap { $0 == node ? nil : repository.commits[$0] }
+    }
+    /// For the lead of a change: the commit whose author is the change's.
+    var mainCommit: StoredCommit? {
+        repository.changes.leads.lead(of: node) == node
+            ? repository.commits[repository.changes.mainCommit(of: node)] : nil
+    }
+    /// Of what release notes show of the commits that a merge leads.
+    var digestOfMembers: Int? {
+        guard isMerge else { return nil }
+        return repository.changes.leads.members[node]?.reduce(0) { sum, member in
+            var digest = Digest()
+            digest.add(repository.commits[member].digest)
+            digest.add(repository.alias(of: repository.commits[member].author)?.digest)
+            digest.add(repository.isFirst[member])
+            return sum &+ digest.value
+        }
+    }
     /// Nil if they are hidden.
     var committer: Alias? { repository.alias(of: stored.committer).flatMap { $0.isHidden ? nil : $0 } }
 }

@@ -76,7 +76,9 @@ struct ListedCommits {
         let creditRows = Inserter(
             into: "entry_credit", columns: ["commit_id", "position", "role", "author_id", "email"], in: connection)
         for (commit, position, role, alias) in credits {
-            try creditRows.add(commit, position, role, alias.person.id, alias.email)
+            try creditRows.add(
+                commit, position, role, alias.person.name.isEmpty ? nil : alias.person.id,
+                alias.email.isEmpty ? nil : alias.email)
         }
         try creditRows.flush()
         for id in storedDigests.ids { try delete.run(id) }
@@ -122,9 +124,12 @@ struct ListedCommits {
             guard let author = author(of: items[index]) else { continue }
             let repository = repositories[Int(items[index].repository)]
             let node = Int(items[index].node)
+            repository.isFirst[node] = repository.alias(of: repository.commits[node].author)?.noteAuthorship() == true
             author.person.count(repository.size(of: node), at: repository.graph.times[node])
             items[index].ordinal = Int32(author.person.commitCount)
-            for credit in repository.credits(of: node) { credit.alias.person.count(creditAs: credit.role) }
+            for credit in repository.credits(of: node) where !credit.alias.person.name.isEmpty {
+                credit.alias.person.count(creditAs: credit.role)
+            }
         }
     }
 }

@@ -7,6 +7,7 @@ final class People {
     private(set) var aliases = IDTable<Tables.Identity, Alias>()
     let identities: [HiddenPeople.Mapping]
     let hidden: HiddenPeople
+    private(set) var teamWarnings: [String] = []
     private let connection: Connection
     private var byName: [String: Person] = [:]
 
@@ -27,14 +28,30 @@ final class People {
         self.identities = identities
         hidden = HiddenPeople(named: list.people, among: identities)
         let redactor = Redactor(names: hidden.names, addresses: hidden.addresses, quotations: [:])
+        byName = Dictionary(grouping: identities.map(\.mapped), by: \.name).mapValues {
+            Person(name: $0[0].name, isBot: scope.bots.contains($0))
+        }
+        let shared = Identity.sharedAddresses(among: identities.map(\.mapped))
+        var addresses: [String: Alias.Address] = [:]
+        func address(_ email: String) -> Alias.Address? {
+            let key = email.folded(.letterCase)
+            if addresses[key] == nil, !shared.contains(key), !Identity.isPlaceholder(address: key) {
+                addresses[key] = Alias.Address()
+            }
+            return addresses[key]
+        }
+        var teams = TeamFinder(scope.teams)
         for (id, identity) in zip(ids, identities) {
-            let person = byName[identity.mapped.name] ?? Person(name: identity.mapped.name)
-            byName[person.name] = person
+            guard let person = byName[identity.mapped.name] else { continue }
             // A credit without an address may name several people at once.
             let isHidden =
                 hidden.contains(identity) || (identity.raw.email.isEmpty && redactor.mentionsHiddenPerson(person.name))
-            aliases[id] = Alias(person: person, email: identity.mapped.email, isHidden: isHidden)
+            aliases[id] = Alias(
+                person: person, email: identity.mapped.email, isHidden: isHidden,
+                addresses: [identity.raw.email, identity.mapped.email].compactMap(address),
+                memberships: try teams.memberships(of: identity))
         }
+        teamWarnings = teams.warnings(suggesting: scope.teams.isEmpty ? [] : byName.keys.sorted())
     }
 
     /// Writes the rows that differ, and gives each listed person their id.
@@ -56,6 +73,16 @@ final class People {
             try rows.add(id, shown?.person.name, shown?.email, alias.digest)
         }
         try rows.flush()
+    }
+
+    /// Writes the teams, and the people whom each names at `time`.
+    func save(_ teams: [Team], at time: Int?) throws {
+        try connection.execute("DELETE FROM team; DELETE FROM team_member")
+        for (id, team) in teams.enumerated() { try connection.insert(into: "team", ["id": id, "name": team.name]) }
+        for alias in teams.isEmpty ? [] : aliases.ids.compactMap({ aliases[$0] }) where !alias.isHidden {
+            guard let team = alias.ownTeam(at: time) else { continue }
+            try connection.insert(into: "team_member", ["team_id": team, "name": alias.person.name])
+        }
     }
 
     /// Deletes the people who have nothing left. The schema denies it while an entry still names them.

@@ -15,7 +15,12 @@ final class Person {
     private var firstDate: Int?
     private var lastDate: Int?
 
-    init(name: String) { self.name = name }
+    let isBot: Bool
+
+    init(name: String, isBot: Bool) {
+        self.name = name
+        self.isBot = isBot
+    }
 
     var isListed: Bool { commitCount > 0 || isCredited }
 
@@ -37,34 +42,15 @@ final class Person {
     func save(over stored: (id: PersonID, digest: Int)?, in connection: Connection) throws {
         var digest = Digest()
         for number in [commitCount, coauthoredCount, additions, deletions, firstDate, lastDate] { digest.add(number) }
+        digest.add(isBot)
         id = stored?.id
         guard stored?.digest != digest.value else { return }
         id = try connection.save(
             [
                 "name": name, "lowercase_name": name.lowercased(), "canonical_name": name.folded(.all),
-                "is_bot": Identity.isBot(name: name), "commit_count": commitCount, "coauthored_count": coauthoredCount,
+                "is_bot": isBot, "commit_count": commitCount, "coauthored_count": coauthoredCount,
                 "additions": additions, "deletions": deletions, "first_date": firstDate, "last_date": lastDate,
                 "digest": digest.value,
             ], in: "author", as: id)
-    }
-}
-
-/// What a raw identity maps to.
-final class Alias {
-    let person: Person
-    let email: String
-    let isHidden: Bool
-    /// Of what reports may show of it.
-    let digest: Int
-
-    init(person: Person, email: String, isHidden: Bool) {
-        self.person = person
-        self.email = email
-        self.isHidden = isHidden
-        digest = isHidden ? 0 : Digest(of: [person.name, email]).value
-    }
-
-    func isSamePerson(as other: Alias) -> Bool {
-        person === other.person && (!person.name.isEmpty || email == other.email)
     }
 }

@@ -1,107 +1,128 @@
 import Ancestry
 import Commits
-import Foundation
+import Fetching
 import SQLite
 import Text
 
-/// Gives each commit the release that contains it and whose own commit is oldest.
-struct Releases {
+/// A repository's releases in every series, as the rows of `release`.
+final class Releases {
     final class Release {
-        let name: String
+        let series: String
+        let contents: ReleaseContents.Release
         let nameDigest: Int
-        let date: Int?
-        var id: ReleaseID?
+        /// Those of its contents that the series covers.
+        fileprivate var nodes: [CommitGraph.Node]
+        fileprivate(set) var id: ReleaseID?
 
-        init(name: String, date: Int?) {
-            self.name = name
-            self.date = date
-            nameDigest = Digest(of: [name]).value
+        init(_ contents: ReleaseContents.Release, of series: String) {
+            self.series = series
+            self.contents = contents
+            nodes = contents.nodes
+            nameDigest = Digest(of: [contents.tag.name]).value
+        }
+
+        /// Whether it has a lower version in the same series, and was made before.
+        func isEarlier(than other: Release) -> Bool {
+            contents.rank < other.contents.rank && contents.date ?? .max <= other.contents.date ?? .max
         }
     }
 
-    /// Oldest first.
-    private var releases: [Release]
-    private var positions: [Int32]
+    /// The prefixes of tags that were not taken for releases, for want of a folder.
+    let leftOut: [String]
+    private let inputs: RepositoryInputs
+    /// Series by series, each in the order in which they were made.
+    private var all: [Release] = []
+    private let leadingSeries: String?
+    /// For each package's series, the commits that it covers.
+    private var covered: [String: Set<CommitGraph.Node>] = [:]
+    /// For each commit, a position in `all`: the release that `release.name` gives.
+    private var positions: [Int32?]
 
-    /// The tags that match `patterns`, or without any those that read as versions.
-    static func matching(_ tags: [String: ObjectID], _ patterns: [String]) -> [String: ObjectID] {
-        tags.filter { name, _ in
-            patterns.isEmpty ? suffixLength(ofVersion: name) != nil : patterns.contains { fnmatch($0, name, 0) == 0 }
-        }
-    }
-
-    /// The tags that are releases: all of them where there is neither a pattern nor a version.
-    static func choose(from tags: [String: ObjectID], by patterns: [String]) -> [String: ObjectID] {
-        let chosen = matching(tags, patterns)
-        return patterns.isEmpty && chosen.isEmpty ? tags : chosen
-    }
-
-    init(tags: [String: ObjectID], graph: CommitGraph, depths: [Int32]) {
-        releases = []
-        // Of the tags on one commit, v1.0.0 goes before both v1.0.0-rc1 and v1.
-        let ordered = tags.compactMap { name, hash in
-            graph.node(hash).map { node in
-                let order = (
-                    graph.times[node] ?? .max, depths[node], Self.suffixLength(ofVersion: name) ?? .max,
-                    -name.utf8.count, name
-                )
-                return (order: order, name: name, node: node)
+    init(of inputs: RepositoryInputs, rules: SeriesRules, generations: Generations, landing: Landing) throws {
+        self.inputs = inputs
+        let graph = inputs.history.graph
+        let tags = try inputs.stored.tags().compactMap { name, hash -> ReleaseTag? in
+            guard let node = graph.node(hash), inputs.state.knowsAncestryOfTags || landing.landedBy(node) != nil else {
+                return nil
             }
-        }.sorted { $0.order < $1.order }
-
-        positions = Array(repeating: -1, count: graph.nodes.count)
-        for (_, name, node) in ordered where positions[node] < 0 {
-            graph.walk(from: [node]) { ancestor in
-                guard positions[ancestor] < 0 else { return false }
-                positions[ancestor] = Int32(releases.count)
-                return true
+            return ReleaseTag(name, at: hash, time: graph.times[node])
+        }
+        let folders = PackageFolders(of: inputs.stored)
+        let sorted = try rules.sort(tags, ofRepository: inputs.identity.name, hasFolder: folders.contains)
+        leftOut = sorted.leftOut
+        leadingSeries = sorted.series.first?.name
+        positions = Array(repeating: nil, count: graph.nodes.count)
+        let tagDates = try inputs.stored.tagDates()
+        let changing = try folders.commitsChangingEach()
+        for series in sorted.series {
+            let contents = ReleaseContents(of: series, tagDates: tagDates, in: graph, generations: generations)
+            let releases = contents.releases.map { Release($0, of: series.name) }
+            if !series.name.isEmpty {
+                covered[series.name] = coverage(
+                    by: changing[rules.folder(ofSeries: series.name)] ?? [], landing: landing)
+                let isCovered = covered[series.name] ?? []
+                for release in releases { release.nodes = release.nodes.filter(isCovered.contains) }
             }
-            releases.append(Release(name: name, date: graph.times[node]))
+            all += releases
+        }
+        for isFinal in [true, false] {
+            for (position, release) in all.enumerated()
+            where release.series == leadingSeries && release.contents.tag.isFinal == isFinal {
+                for node in release.nodes where positions[node] == nil { positions[node] = Int32(position) }
+            }
         }
     }
 
-    func containing(_ node: Int) -> Release? { positions[node] < 0 ? nil : releases[Int(positions[node])] }
+    func containing(_ node: CommitGraph.Node) -> Release? { positions[node].map { all[Int($0)] } }
 
     /// Writes the rows that differ, gives each release its id, and returns a digest of them.
-    func save(for repository: StoredRepository) throws -> Digest {
-        let connection = repository.connection
+    func save() throws -> Digest {
+        let connection = inputs.stored.connection
+        let history = inputs.history
         var stored = try connection.dictionary(
-            "SELECT name, id, date, position FROM release WHERE repository_id = \(repository.id)"
-        ) {
-            ($0.text(), (id: $0.id() as ReleaseID, date: $0.optionalInt(), position: $0.int()))
-        }
-        let upsert = try connection.prepare(
-            """
-            INSERT INTO release VALUES (NULL, ?1, ?2, ?3, ?4)
-            ON CONFLICT (repository_id, name) DO UPDATE SET date = ?3, position = ?4
-            """)
-        var digest = Digest()
-        for (position, release) in releases.enumerated() {
-            let old = stored.removeValue(forKey: release.name)
-            if old?.date != release.date || old?.position != position {
-                try upsert.run(repository.id, release.name, release.date, position)
-            }
-            release.id = old?.id ?? ReleaseID(connection.lastInsertedID)
-            digest.add(release.nameDigest)
-            digest.add(release.date)
+            "SELECT name, id, digest FROM release WHERE repository_id = \(inputs.stored.id)"
+        ) { ($0.text(), (id: $0.id() as ReleaseID, digest: $0.int())) }
+        var whole = Digest()
+        for (position, release) in all.enumerated() {
+            let contents = release.contents
+            let nodes = release.nodes.filter { !history.graph.isAncestryOnly[$0] }
+            let isLeading = release.series == leadingSeries
+            var digest = Digest(of: [contents.tag.name, release.series, contents.previous ?? ""])
+            for number in [contents.date, contents.rank, position, isLeading ? 1 : 0] { digest.add(number) }
+            digest.add(nodes.reduce(0) { $0 &+ history.commits[$1].digest })
+            whole.add(digest.value)
+
+            let isWhole = !contents.nodes.contains { history.graph.isAncestryOnly[$0] }
+            digest.add(isWhole)
+            for node in nodes { digest.add(history.commits[node].id.number) }
+            let old = stored.removeValue(forKey: contents.tag.name)
+            release.id = old?.id
+            guard old?.digest != digest.value else { continue }
+            release.id = try connection.save(
+                [
+                    "repository_id": inputs.stored.id, "name": contents.tag.name, "series": release.series,
+                    "is_leading": isLeading, "is_final": contents.tag.isFinal, "is_whole": isWhole,
+                    "date": contents.date, "rank": contents.rank, "position": position, "previous": contents.previous,
+                    "commit_ids": nodes.map { history.commits[$0].id.number }.json, "digest": digest.value,
+                ], in: "release", as: old?.id)
         }
         try connection.run("DELETE FROM release WHERE id IN \(.list(of: stored.values.map(\.id)))")
-        return digest
+        try connection.run("DELETE FROM package WHERE repository_id = \(inputs.stored.id)")
+        for (series, nodes) in covered {
+            let ids = nodes.map { history.commits[$0].id.number }.json
+            try connection.insert(
+                into: "package", ["repository_id": inputs.stored.id, "series": series, "commit_ids": ids])
+        }
+        return whole
     }
 
-    /// For a tag that reads as a version, such as `v1.2`, `curl-8_5_0` or `2.0-rc1`: how much follows its numbers.
-    static func suffixLength(ofVersion tag: String) -> Int? {
-        let name = tag.bytes
-        if name.indices.contains(where: { name.has("snapshot", at: $0) || name.has("nightly", at: $0) }) { return nil }
-        for start in name.indices where name[start].isDigit {
-            let hasV = name.has("v", at: start - 1)
-            guard !name[padded: start - (hasV ? 2 : 1)].isAlphanumeric else { continue }
-            var (end, numberCount) = (name.skipping(from: start, while: \.isDigit), 1)
-            while name[padded: end].isOne(of: "._"), name[padded: end + 1].isDigit {
-                (end, numberCount) = (name.skipping(from: end + 1, while: \.isDigit), numberCount + 1)
-            }
-            if numberCount > 1 || (hasV && start == 1), name.endIndex - end <= 16 { return name.endIndex - end }
+    /// The commits that change a package, and the pull requests that merged them.
+    private func coverage(by changing: Set<CommitID>, landing: Landing) -> Set<CommitGraph.Node> {
+        let commits = inputs.history.commits
+        let own = commits.indices.filter { changing.contains(commits[$0].id) }
+        let merges = own.compactMap { node in
+            sequence(first: node, next: landing.mergedBy).first { commits[$0].pullRequest != nil }
         }
-        return nil
+        return Set(own + merges)
     }
 }

@@ -14,10 +14,15 @@ package struct Scope: Sendable {
     package var mailmap = ""
     package var hidden = HiddenList()
     package var excludedPaths: [PathPattern] = []
-    /// Empty for the tags that read as versions.
-    package var releaseTags: [String] = []
+    package var series = SeriesRules()
+    package var bots = Bots()
+    package var teams: [Team] = []
 
     package init(_ repositories: [RepositoryIdentity]) { self.repositories = repositories }
+
+    var teamsDigest: Digest {
+        Digest(of: teams.flatMap { [$0.name] + $0.members.map { "\($0.typed) \($0.times)" } })
+    }
 
     /// The order in which lists were typed makes no difference to it.
     var fingerprint: Int {
@@ -26,7 +31,10 @@ package struct Scope: Sendable {
             extraTips.flatMap { key, hashes in hashes.map { "\($0) \(key)" } },
             hidden.lines.map { "\($0.item.line) \($0.isConfirmed) \($0.place)" },
             excludedPaths.map(\.text),
-            releaseTags,
+            series.patterns,
+            series.folders.map { "\($0) \($1)" },
+            Array(bots.corrections),
+            [teamsDigest.tag],
         ]
         var digest = Digest(of: [branch.label, mailmap])
         for list in lists { digest.add(Digest(of: Set(list).sorted()).value) }

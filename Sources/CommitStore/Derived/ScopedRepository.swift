@@ -17,6 +17,10 @@ final class ScopedRepository {
     /// The reachable commits, apart by whether they are shown.
     private(set) var listed: [CommitGraph.Node] = []
     private(set) var hidden: [CommitGraph.Node] = []
+    /// Set once `listed` is known.
+    private(set) var changes = ScopedChanges()
+    /// By node: whether it is its author's first. `ListedCommits` sets it, having counted across repositories.
+    var isFirst: [Bool]
     private var isPartial = false
     private let aliases: IDTable<Tables.Identity, Alias>
     private var credits = IDTable<FetchedRow, [(role: String, identity: IdentityID)]>()
@@ -36,12 +40,8 @@ final class ScopedRepository {
         nameDigest = Digest(
             of: [inputs.name, inputs.identity.publicKey, inputs.identity.forge?.commitPrefix ?? ""]
                 + Set(scope.excludedPaths.map(\.text)).sorted())
-        let tags = try inputs.stored.tags().filter { [graph, landing] in
-            inputs.state.knowsAncestryOfTags || graph.node($1).flatMap(landing.landedBy) != nil
-        }
-        releases = Releases(
-            tags: Releases.choose(from: tags, by: scope.releaseTags), graph: graph, depths: generations.depths)
-
+        releases = try Releases(of: inputs, rules: scope.series, generations: generations, landing: landing)
+        isFirst = Array(repeating: false, count: commits.count)
         for node in commits.indices where landing.landedBy(node) != nil {
             guard let author = aliases[commits[node].author] else {
                 throw Connection.damaged(connection.path, "an author is missing")
@@ -60,6 +60,7 @@ final class ScopedRepository {
             credits[id] = (credits[id] ?? []) + [(row.text(), row.id())]
         }
         try exclude(scope.excludedPaths, from: own)
+        changes = try ScopedChanges(in: self)
     }
 
     func alias(of identity: IdentityID) -> Alias? { aliases[identity] }
@@ -93,11 +94,13 @@ final class ScopedRepository {
                 "commit_prefix": forge?.commitPrefix, "commit_count": listed.count,
                 "first_date": listed.lazy.compactMap { self.graph.times[$0] }.min(), "tip_date": tipDate,
                 "tip_id": tip.map { commits[$0].id }, "is_partial": isPartial,
+                "left_out_tags": releases.leftOut.joined(separator: " "),
             ])
         var digest = nameDigest
         digest.add(isPartial)
         digest.add(tipDate)
-        digest.add(try releases.save(for: inputs.stored).value)
+        digest.add(releases.leftOut.joined(separator: " "))
+        digest.add(try releases.save().value)
         return digest
     }
 

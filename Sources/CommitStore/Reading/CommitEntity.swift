@@ -10,7 +10,7 @@ import SQLite
 package struct CommitEntity: Sendable {
     package static let usual = CommitEntity(Perspective()).entity
 
-    private static let isPartial: SQL = "EXISTS (SELECT 1 FROM member WHERE is_partial)"
+    static let isPartial: SQL = "EXISTS (SELECT 1 FROM member WHERE is_partial)"
 
     private let perspective: Perspective
 
@@ -19,8 +19,9 @@ package struct CommitEntity: Sendable {
     package var entity: Entity {
         Entity(
             name: "a commit", table: "entry e", id: "e.commit_id", joins: joins,
-            attributes: own + ParsedColumn.attributes + DerivedColumn.attributes + sizes + periods
-                + [survivingLines, repository, release] + author,
+            condition: isOfChanges ? "e.main_id IS NOT NULL" : "1",
+            attributes: own + message + ParsedColumn.attributes + DerivedColumn.attributes + sizes + periods
+                + [survivingLines, repository] + release + author,
             toMany: [files, coauthors, credits], groupings: groupings, aggregates: aggregates,
             lastOrder: [(date, true), ("e.depth", true), ("e.repository_rank", false), ("e.hash_bits", false)],
             deduplicationKey: "CASE WHEN e.is_shared THEN e.hash_bits END")
@@ -37,20 +38,40 @@ package struct CommitEntity: Sendable {
     }
 
     /// Every text of a message goes through this, so that no way of reading can show what is hidden.
-    private static func redacted(_ text: SQL) -> SQL {
-        "CASE WHEN (SELECT redacts FROM derivation) THEN redacted(\(text), c.sha) ELSE \(text) END"
+    private static func redacted(_ text: SQL, of hash: SQL = "c.sha") -> SQL {
+        "CASE WHEN (SELECT redacts FROM derivation) THEN redacted(\(text), \(hash)) ELSE \(text) END"
     }
 
+    private var isOfChanges: Bool { perspective.subject == .changes }
+
+    /// Holds where `column` is the row's commit, or for a change, any of its commits.
+    private func isOwn(_ column: SQL) -> SQL {
+        isOfChanges
+            ? "\(column) IN (SELECT e.commit_id UNION ALL SELECT commit_id FROM entry WHERE request_id = e.commit_id)"
+            : "\(column) = e.commit_id"
+    }
+
+    /// The entry and the commit that give the row its author.
+    private var written: (entry: SQL, commit: SQL) { isOfChanges ? ("we", "wc") : ("e", "c") }
+
     private var joins: SQL {
-        """
-        LEFT JOIN commits c ON c.id = e.commit_id
-        LEFT JOIN message m ON m.commit_id = e.commit_id
-        LEFT JOIN member r ON r.repository_id = e.repository_id
-        LEFT JOIN author a ON a.id = e.author_id
-        LEFT JOIN release v ON v.id = e.release_id
-        LEFT JOIN alias ai ON ai.identity_id = c.author_identity
-        LEFT JOIN alias ci ON ci.identity_id = c.committer_identity
-        """
+        let release: SQL =
+            perspective.releases.map { "release_among(\($0.ids.map(\.number).json), e.commit_id)" } ?? "e.release_id"
+        return """
+            LEFT JOIN commits c ON c.id = e.commit_id
+            LEFT JOIN message m ON m.commit_id = e.commit_id
+            LEFT JOIN member r ON r.repository_id = e.repository_id
+            LEFT JOIN entry we ON we.commit_id = e.main_id
+            LEFT JOIN commits wc ON wc.id = e.main_id
+            LEFT JOIN commits lc ON lc.id = coalesce(e.request_id, CASE WHEN e.main_id IS NOT NULL THEN e.commit_id END)
+            LEFT JOIN message lm ON lm.commit_id = lc.id
+            LEFT JOIN author a ON a.id = \(written.entry).author_id
+            LEFT JOIN team t ON t.id = \(written.entry).team_id
+            LEFT JOIN identity raw ON raw.id = \(written.commit).author_identity
+            LEFT JOIN release v ON v.id = \(release)
+            LEFT JOIN alias ai ON ai.identity_id = \(written.commit).author_identity
+            LEFT JOIN alias ci ON ci.identity_id = c.committer_identity
+            """
     }
 
     private var date: SQL {
@@ -61,26 +82,45 @@ package struct CommitEntity: Sendable {
         }
     }
 
-    private var own: [Attribute] {
-        let subject = Self.redacted("c.subject")
+    private var subject: SQL {
+        let own = Self.redacted("c.subject")
+        return isOfChanges
+            ? "CASE WHEN c.pull_request IS NULL THEN \(own) ELSE change_subject_of(\(Self.redacted("m.text"))) END"
+            : own
+    }
+
+    private var message: [Attribute] {
         let message = Self.redacted("m.text")
         return [
-            Attribute("sha", .text, "c.sha"),
-            Attribute("date", .date, date, order: [date, "e.depth"]),
-            Attribute("authorDate", .date, "c.author_time"),
             Attribute("subject", .text, subject, order: ["fold(\(subject), 1)", subject]),
             Attribute("body", .text, "body_of(\(message))"),
             Attribute("message", .text, message),
+            type,
+            Attribute("scope", .text, "scope_of(\(subject))"),
+            Attribute("title", .text, "title_of(\(subject))"),
+            Attribute("isBreaking", .flag, "EXISTS (SELECT 1 FROM commits x WHERE \(isOwn("x.id")) AND x.is_breaking)"),
+            Attribute("change.pullRequest", .number, "lc.pull_request"),
+            Attribute("change.title", .text, "title_of(change_subject_of(\(Self.redacted("lm.text", of: "lc.sha"))))"),
+        ]
+    }
+
+    private var own: [Attribute] {
+        [
+            Attribute("sha", .text, "c.sha"),
+            Attribute("date", .date, date, order: [date, "e.depth"]),
+            Attribute("authorDate", .date, "c.author_time"),
             Attribute("url", .text, "(r.commit_prefix || c.sha)"),
             Attribute(
                 "ordinal", .number, "CASE WHEN NOT \(Self.isPartial) THEN e.ordinal END", unknownWhen: Self.isPartial),
-            type,
+            Attribute(
+                "isFirst", .flag, "CASE WHEN NOT \(Self.isPartial) THEN \(written.entry).is_first END",
+                unknownWhen: Self.isPartial),
             Attribute("committer.name", .text, "ci.name", order: ["fold(ci.name, 1)", "ci.name"]),
             Attribute("committer.email", .text, "ci.email"),
         ]
     }
 
-    private var type: Attribute { Attribute("type", .text, "c.type") }
+    private var type: Attribute { Attribute("type", .text, isOfChanges ? "type_of(\(subject))" : "c.type") }
 
     /// Each with its column in `entry`, and what one file adds to it.
     private static let measures: [(keyPath: String, column: SQL, ofFile: SQL)] = [
@@ -96,7 +136,8 @@ package struct CommitEntity: Sendable {
                 WHERE \(fileMembership)) END
                 """
             return Attribute(
-                keyPath, .number, perspective.files == nil ? column : limited, unknownWhen: "\(column) IS NULL")
+                keyPath, .number, perspective.files == nil && !isOfChanges ? column : limited,
+                unknownWhen: "\(column) IS NULL")
         }
     }
 
@@ -129,17 +170,23 @@ package struct CommitEntity: Sendable {
     /// Unreleased work is the newest of all.
     private static let releaseOrder: [SQL] = ["v.id IS NULL", "v.date", "v.position", "r.name"]
 
-    private var release: Attribute { Attribute("release.name", .text, "v.name", order: Self.releaseOrder) }
+    private var release: [Attribute] {
+        [
+            Attribute("release.name", .text, "v.name", order: Self.releaseOrder),
+            Attribute("release.date", .date, "v.date"),
+        ]
+    }
+    private var team: Attribute { Attribute("team", .text, "t.name") }
 
     private var author: [Attribute] {
         (PersonEntity.attributes(in: "a") + [
-            Attribute("email", .text, "ai.email"),
+            Attribute("email", .text, "ai.email"), Attribute("domain", .text, "domain_of(raw.email)"), team,
             Attribute("survivingLines", .number, "surviving_lines_of(a.id)", dependsOnOtherRows: true),
         ]).map { $0.behind("author") }
     }
 
     private var fileMembership: SQL {
-        let counted: SQL = "f.commit_id = e.commit_id AND f.path_id NOT IN excluded_path"
+        let counted: SQL = "\(isOwn("f.commit_id")) AND f.path_id NOT IN excluded_path"
         return perspective.files.map { "\(counted) AND \($0.admitsFile)" } ?? counted
     }
 
@@ -175,14 +222,14 @@ package struct CommitEntity: Sendable {
     private var coauthors: ToMany {
         ToMany(
             "coauthors", table: "entry_credit k", joins: "LEFT JOIN author b ON b.id = k.author_id",
-            membership: "k.commit_id = e.commit_id AND k.role = \(Credit.coauthorRole)",
+            membership: "\(isOwn("k.commit_id")) AND k.role = \(Credit.coauthorRole)",
             attributes: PersonEntity.attributes(in: "b") + [Attribute("email", .text, "k.email")])
     }
 
     private var credits: ToMany {
         ToMany(
             "credits", table: "entry_credit k", joins: "LEFT JOIN author b ON b.id = k.author_id",
-            membership: "k.commit_id = e.commit_id",
+            membership: isOwn("k.commit_id"),
             attributes: PersonEntity.attributes(in: "b") + [
                 Attribute("email", .text, "k.email"), Attribute("role", .text, "k.role"),
             ])
@@ -193,8 +240,9 @@ package struct CommitEntity: Sendable {
             Grouping("author", label: author[0], identity: "a.id", order: PersonEntity.order(in: "a")),
             Grouping("repository", label: repository, identity: "e.repository_id", order: ["e.repository_rank"]),
             Grouping(
-                "release", label: release, identity: "v.id", order: Self.releaseOrder, newestFirst: true,
+                "release", label: release[0], identity: "v.id", order: Self.releaseOrder, newestFirst: true,
                 placeholder: "Unreleased"),
+            Grouping("team", label: team.behind("author"), placeholder: "No team"),
             Grouping("type", label: type, placeholder: "Other"),
         ] + periods.map { Grouping($0.keyPath, label: $0, newestFirst: true, placeholder: "Undated") }
     }

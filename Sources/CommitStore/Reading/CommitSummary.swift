@@ -20,6 +20,9 @@ package struct CommitSummary: Sendable {
     package let isMerge: Bool
     /// False too where history is partial.
     package let isFirst: Bool
+    /// Whether it came with another project's history, where numbers mean other issues.
+    package let isForeign: Bool
+    package let team: TeamID?
 }
 
 /// One file of one commit.
@@ -46,7 +49,7 @@ extension Snapshot {
         let columns: SQL = """
             e.commit_id, e.digest, \(sql("date")), \(sql("landedDate")), e.repository_id, e.author_id, e.committer_id,
             e.release_id, e.message_size, \(sql("fileCount")), \(sql("additions")), \(sql("deletions")), e.hour_of_week,
-            \(sql("isMerge")), \(sql("ordinal")) = 1
+            \(sql("isMerge")), \(sql("isFirst")), e.is_foreign, e.team_id
             """
         let summaries = try rows(entity.select([columns], for: ids)) { row in
             CommitSummary(
@@ -54,7 +57,7 @@ extension Snapshot {
                 repository: row.id(), author: row.id(), committer: row.optionalID(), release: row.optionalID(),
                 messageSize: Int32(clamping: row.int()), size: row.changeSize(),
                 hourOfWeek: row.optionalInt().map { UInt8(Int($0.magnitude % UInt(Self.hoursInWeek))) },
-                isMerge: row.flag(), isFirst: row.flag())
+                isMerge: row.flag(), isFirst: row.flag(), isForeign: row.flag(), team: row.optionalID())
         }
         guard summaries.count == ids.count else {
             throw Connection.damaged(connection.use(\.path), "a commit is missing")

@@ -10,6 +10,8 @@ package struct Perspective: Sendable {
     /// What a row stands for, and so what its files are.
     package enum Subject: String, Sendable {
         case commits
+        /// Only the commits that lead changes, with key paths that describe the whole change.
+        case changes
         /// A commit's files are those at the tip in which it still has lines.
         case linesAtTip
     }
@@ -19,7 +21,12 @@ package struct Perspective: Sendable {
     /// Set where only some files count.
     package var files: FileLimit.Handle?
 
+    /// What `release.name` may give, the preferred first, where a run names them. `meaning` holds no row id.
+    package var releases: (ids: [ReleaseID], meaning: String)?
+
     package init() {}
 
-    package var digest: Digest { Digest(of: [subject.rawValue, date.rawValue, files?.meaning ?? ""]) }
+    package var digest: Digest {
+        Digest(of: [subject.rawValue, date.rawValue, files?.meaning ?? "", releases?.meaning ?? ""])
+    }
 }

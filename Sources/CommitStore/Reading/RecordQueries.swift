@@ -18,21 +18,11 @@ extension Snapshot {
         }
     }
 
-    /// Newest first.
-    package func releases() throws -> [ReleaseRecord] {
-        try rows(
-            """
-            SELECT v.id, v.repository_id, v.name, v.date FROM release v JOIN member r USING (repository_id)
-            ORDER BY v.date DESC, v.position DESC, r.name
-            """
-        ) { ReleaseRecord(id: $0.id(), repository: $0.id(), name: $0.text(), date: $0.optionalInt()) }
-    }
-
     package func repositories() throws -> [RepositoryRecord] {
         try rows(
             """
             SELECT id, name, key, full_name, r.forge_kind, r.forge_url, commit_count, first_date, tip_date, is_partial,
-                EXISTS (SELECT 1 FROM ownership o WHERE o.tip_id = r.tip_id)
+                EXISTS (SELECT 1 FROM ownership o WHERE o.tip_id = r.tip_id), left_out_tags
             FROM member r JOIN repository ON id = repository_id ORDER BY fold(name, 1), name
             """
         ) {
@@ -40,7 +30,7 @@ extension Snapshot {
                 id: $0.id(), name: $0.text(),
                 identity: RepositoryIdentity(key: $0.text(), fullName: $0.text(), forge: $0.forge()),
                 commitCount: $0.int(), firstDate: $0.optionalInt(), tipDate: $0.optionalInt(), isPartial: $0.flag(),
-                hasOwnership: $0.flag())
+                hasOwnership: $0.flag(), leftOutTags: $0.text().split(separator: " ").map(String.init))
         }
     }
 

@@ -10,13 +10,6 @@ package struct PersonRecord: Sendable {
     package let fields: Record
 }
 
-package struct ReleaseRecord: Sendable {
-    package let id: ReleaseID
-    package let repository: RepositoryID
-    package let name: String
-    package let date: Int?
-}
-
 package struct RepositoryRecord: Sendable {
     package let id: RepositoryID
     package let name: String
@@ -30,6 +23,8 @@ package struct RepositoryRecord: Sendable {
     package let isPartial: Bool
     /// Whether it is known who wrote each line at its tip.
     package let hasOwnership: Bool
+    /// The prefixes of tags that read as versions but are no releases, since no folder has their name.
+    package let leftOutTags: [String]
 }
 
 package struct PathRecord: Sendable {

@@ -30,6 +30,10 @@ extension Snapshot {
         .sql("e.commit_id IN \(.list(of: ids))", meaning: meaning)
     }
 
+    package static func predicate(forCommitsOfChange lead: CommitID) -> FetchPredicate {
+        .sql("e.commit_id IN (SELECT \(lead) UNION ALL SELECT commit_id FROM entry WHERE request_id = \(lead))")
+    }
+
     /// The commit's committer date.
     package func time(of hash: ObjectID) throws -> Int? {
         let sought: SQL = "WHERE repository_id IN (SELECT repository_id FROM member) AND sha = \(hash)"

@@ -1,4 +1,5 @@
 import Commits
+import Fetching
 import Platform
 import SQLite
 import Text
@@ -18,11 +19,25 @@ extension Connection {
         }
         let ofTexts: [String: (String) -> SQLValue] = [
             "body_of": { .text(Message($0).body) },
+            "change_subject_of": { .text(Message($0).changeSubject) },
+            "type_of": { Headline($0).type.sqlValue },
+            "scope_of": { Headline($0).scope.sqlValue },
+            "title_of": { .text(Headline($0).title) },
+            "domain_of": { Identity(name: "", email: $0).domain.sqlValue },
             "folder_of": { .text(Files.parent(of: $0)) },
         ]
         for (name, value) in ofTexts { try define(name, arity: 1) { $0[0].text.map(value) ?? .null } }
         try define("redacted", arity: 2) { arguments in
             arguments[0].text.map { redactor.redacting($0, of: arguments[1].text ?? "") }.sqlValue
+        }
+        var releasesByChoice: [String: IDTable<FetchedRow, ReleaseID>] = [:]
+        try define("release_among", arity: 2) { [unowned self] arguments in
+            guard let choice = arguments[0].text, let commit = arguments[1].integer else { return .null }
+            if releasesByChoice[choice] == nil {
+                let releases = [Int](json: choice).reversed().map(ReleaseID.init)
+                releasesByChoice[choice] = IDTable(try releases.flatMap { id in try commits(in: id).map { ($0, id) } })
+            }
+            return releasesByChoice[choice]?[CommitID(commit)].sqlValue ?? .null
         }
         // Adding up a person's lines again for each of their commits would take quadratic time.
         var linesByPerson: [Int: Int?]?

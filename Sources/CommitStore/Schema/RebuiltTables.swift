@@ -24,7 +24,7 @@ enum RebuiltTables {
         "member": """
         (repository_id INTEGER PRIMARY KEY REFERENCES repository ON DELETE CASCADE, name TEXT NOT NULL,
             forge_kind TEXT, forge_url TEXT, commit_prefix TEXT, commit_count INTEGER NOT NULL, first_date INTEGER,
-            tip_id INTEGER, tip_date INTEGER, is_partial INTEGER NOT NULL)
+            tip_id INTEGER, tip_date INTEGER, is_partial INTEGER NOT NULL, left_out_tags TEXT NOT NULL)
         """,
         // An identity after `.mailmap`. A hidden one has neither name nor address.
         "alias": """
@@ -39,8 +39,18 @@ enum RebuiltTables {
         """,
         "release": """
         (id INTEGER PRIMARY KEY, repository_id INTEGER NOT NULL REFERENCES repository ON DELETE CASCADE,
-            name TEXT NOT NULL, date INTEGER, position INTEGER NOT NULL, UNIQUE (repository_id, name))
+            name TEXT NOT NULL, series TEXT NOT NULL, is_leading INTEGER NOT NULL, is_final INTEGER NOT NULL,
+            is_whole INTEGER NOT NULL, date INTEGER, rank INTEGER NOT NULL, position INTEGER NOT NULL, previous TEXT,
+            digest INTEGER NOT NULL, commit_ids TEXT NOT NULL, UNIQUE (repository_id, name))
         """,
+        // The commits that a package's series of releases covers.
+        "package": """
+            (repository_id INTEGER NOT NULL REFERENCES repository ON DELETE CASCADE, series TEXT NOT NULL,
+            commit_ids TEXT NOT NULL)
+        """,
+        "team": "(id INTEGER PRIMARY KEY, name TEXT NOT NULL)",
+        // Who is named in a team now, even without a commit lately.
+        "team_member": "(team_id INTEGER NOT NULL, name TEXT NOT NULL)",
         // The commits that reports show: reachable, and not hidden.
         "entry": """
         (commit_id INTEGER PRIMARY KEY REFERENCES commits ON DELETE CASCADE, digest INTEGER NOT NULL,
@@ -60,6 +70,7 @@ enum RebuiltTables {
         CREATE INDEX entry_by_date ON entry (date DESC, depth DESC, repository_rank, hash_bits);
         CREATE INDEX entry_by_author ON entry (author_id);
         CREATE INDEX entry_by_release ON entry (release_id);
+        CREATE INDEX entry_by_request ON entry (request_id) WHERE request_id IS NOT NULL;
         CREATE INDEX entry_credit_by_author ON entry_credit (author_id);
         CREATE INDEX IF NOT EXISTS commits_with_address_words ON commits (repository_id, address_words)
             WHERE address_words IS NOT NULL;

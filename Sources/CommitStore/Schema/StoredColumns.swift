@@ -14,9 +14,10 @@ struct ParsedColumn: Sendable {
 
     static let all = [
         ParsedColumn("subject") { $0.subject },
-        ParsedColumn("type") { $0.type },
-        ParsedColumn("pull_request") { $0.pullRequest }.named("pullRequest", .number),
-        ParsedColumn("reverts") { $0.revertedHash },
+        ParsedColumn("type") { $0.headline.type },
+        ParsedColumn("pull_request") { $0.pullRequest?.number }.named("pullRequest", .number),
+        ParsedColumn("reverts") { $0.revertedHash }.named("reverts", .text),
+        ParsedColumn("is_breaking") { $0.isBreaking },
         ParsedColumn("address_words") { $0.wordsThatMayHoldAddresses },
     ]
 
@@ -68,6 +69,14 @@ struct DerivedColumn: Sendable {
         DerivedColumn("is_merge") { $0.isMerge.number }.named("isMerge", .flag),
         DerivedColumn("is_first_parent") { $0.isFirstParent.number }.named("isFirstParent", .flag),
         DerivedColumn("ordinal") { $0.ordinal },
+        DerivedColumn("is_first") { $0.isFirst.number },
+        DerivedColumn("team_id") { $0.team },
+        // The merged pull request that it belongs to, and for such a merge, the commit that gives it its author.
+        DerivedColumn("request_id") { $0.request?.id.number }.referring { $0.request?.digest },
+        DerivedColumn("main_id") { $0.mainCommit?.id.number }.referring { $0.digestOfMembers },
+        DerivedColumn("is_backported") { $0.repository.changes.isBackported($0.node).number }.named(
+            "isBackported", .flag),
+        DerivedColumn("is_foreign") { $0.repository.changes.isForeign($0.node).number }.named("isForeign", .flag),
         DerivedColumn("file_count") { $0.size.fileCount },
         DerivedColumn("additions") { $0.size.additions },
         DerivedColumn("deletions") { $0.size.deletions },

@@ -13,6 +13,8 @@ struct StoredCommit {
     /// From Monday 00:00, on the author's own clock.
     let hourOfWeek: UInt8?
     let size: ChangeSize
+    let authorTime: Int?
+    let pullRequest: Int32?
 }
 
 /// One repository's ancestry, with the numbers of each commit.
@@ -39,7 +41,7 @@ struct StoredHistory {
         try connection.forEachRow(
             """
             SELECT sha, parents, commit_time, id, digest, author_identity, committer_identity, message_size,
-                \(Self.hourOfWeek), file_count, additions, deletions
+                \(Self.hourOfWeek), file_count, additions, deletions, author_time, pull_request
             FROM commits \(isOnly ? "NOT INDEXED" : "INDEXED BY commits_by_reading" as SQL)
             WHERE repository_id = \(repository.id) AND id <= \(includesUnpublished ? .max : repository.publishedID.number)
             """
@@ -49,7 +51,8 @@ struct StoredHistory {
                 StoredCommit(
                     id: row.id(), digest: row.int(), author: row.id(), committer: row.id(),
                     messageSize: Int32(clamping: row.int()), hourOfWeek: row.optionalInt().map(UInt8.init(clamping:)),
-                    size: row.changeSize()))
+                    size: row.changeSize(), authorTime: row.optionalInt(),
+                    pullRequest: row.optionalInt().map(Int32.init(clamping:))))
         }
         try connection.forEachRow(
             "SELECT sha, parents, commit_time FROM waypoint WHERE repository_id = \(repository.id)"

@@ -52,21 +52,26 @@ package struct Message {
         return (rest[..<paragraph.startIndex].trimmedAtEnd.text, trailers)
     }
 
+    /// Each `Something-by:` line outside quoted text. Sign-offs are no credit.
     package var credits: [Credit] {
-        lastParagraph.lines.compactMap { line in
-            guard line.has("co-authored-by", at: line.startIndex), let trailer = Self.trailer(in: line),
-                trailer.key.utf8.count == "co-authored-by".utf8.count
-            else { return nil }
-            let value = trailer.value.bytes
-            let name = value.prefix { $0 != .ascii("<") }
-            let email = value[name.endIndex...].dropFirst().prefix { $0 != .ascii(">") }
-            return Credit(
-                role: Credit.coauthorRole, identity: Identity(name: name.trimmed.text, email: email.trimmed.text))
+        var isFenced = false
+        return rest.lines.compactMap { typed in
+            let line = typed.drop(while: \.isWhitespace)
+            if line.has("```", at: line.startIndex) { isFenced.toggle() }
+            let key = line.prefix { $0.isLetter || $0 == .ascii("-") }
+            guard !isFenced, key.has("-by", at: key.endIndex - 3), let trailer = Self.trailer(in: line) else {
+                return nil
+            }
+            let role = String(trailer.key.dropLast("-by".count)).lowercased()
+            return role == "signed-off" ? nil : Credit(role: role, identity: Identity(written: trailer.value))
         }
     }
 
-    /// Other forms in which the subject may be quoted.
-    package var titles: [String] { [] }
+    /// Other forms in which the subject may be quoted. A shorter one could be part of any text.
+    package var titles: [String] {
+        let shortestTitle = 12
+        return [headline.title, pullRequest?.title].compactMap { $0 }.filter { $0.count >= shortestTitle }
+    }
 
     /// The hash, or its start, in `This reverts commit …`.
     package var revertedHash: String? {
@@ -95,33 +100,24 @@ package struct Message {
         return words.isEmpty ? nil : words.joined(separator: " ")
     }
 
-    /// The Conventional Commits type: `fix` in `fix(parser)!: …`.
-    package var type: String? {
-        let subject = subject.bytes
-        let word = subject.prefix(while: \.isLetter)
-        var index = word.endIndex
-        if subject[padded: index] == .ascii("(") { index = subject.skipping(from: index) { $0 != .ascii(")") } + 1 }
-        if subject[padded: index] == .ascii("!") { index += 1 }
-        guard subject[padded: index] == .ascii(":"), case let type = word.text.lowercased() else { return nil }
-        return Self.types.contains(type) ? type : nil
-    }
+    package var headline: Headline { Headline(subject) }
 
-    /// The number in `Merge pull request #12`, `Subject (#12)`, or the like from GitLab and Bitbucket.
-    package var pullRequest: Int? {
-        let subject = subject.bytes
-        func number(in text: ArraySlice<UInt8>, from start: Int) -> Int? {
-            Int(text[start..<text.skipping(from: start, while: \.isDigit)].text)
-        }
-        if subject.has("merge pull request #", at: 0) { return number(in: subject, from: 20) }
-        if subject.last == .ascii(")"), let mark = subject.lastIndex(of: .ascii("#")),
-            subject.has("(", at: mark - 1) || subject.has("(pull request ", at: mark - 14),
-            subject.skipping(from: mark + 1, while: \.isDigit) == subject.endIndex - 1
-        {
-            return number(in: subject, from: mark + 1)
-        }
-        let last = lastParagraph
-        guard last.has("see merge request ", at: last.startIndex) else { return nil }
-        return last.firstIndex(of: .ascii("!")).flatMap { number(in: last, from: $0 + 1) }
+    package var pullRequest: PullRequest? { PullRequest(subject: subject, body: rest) }
+
+    /// The subject of the change that this commit leads: for a merge, the pull request's title.
+    package var changeSubject: String { pullRequest?.title ?? subject }
+
+    package var isBreaking: Bool { Headline(changeSubject).isBreaking || breakingExplanation != nil }
+
+    /// The paragraph that a `BREAKING CHANGE` footer begins, on one line.
+    package var breakingExplanation: String? {
+        guard rest.text.contains(bytesOf: "BREAKING") else { return nil }
+        let footers = ["BREAKING CHANGE:", "BREAKING-CHANGE:", "BREAKING CHANGES:"]
+        let lines = rest.lines.drop { line in !footers.contains { line.starts(with: $0.utf8) } }
+        guard let first = lines.first?.drop(while: { $0 != .ascii(":") }).dropFirst().trimmed else { return nil }
+        let following = lines.dropFirst().drop { first.isEmpty && $0.trimmed.isEmpty }
+        let paragraph = following.prefix { !$0.trimmed.isEmpty && Self.trailer(in: $0) == nil }
+        return ([first] + paragraph).map(\.trimmed.text).joined(separator: " ").trimmed
     }
 
     package static let shortestMention = 7
@@ -169,8 +165,4 @@ package struct Message {
         else { return nil }
         return Trailer(key: key.text, value: value.text)
     }
-
-    private static let types: Set = [
-        "build", "chore", "ci", "docs", "feat", "fix", "perf", "refactor", "revert", "style", "test",
-    ]
 }

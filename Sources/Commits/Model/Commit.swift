@@ -33,16 +33,6 @@ package struct Identity: Hashable, Sendable {
         self.email = email.folded()
     }
 
-    package static func isBot(name: String) -> Bool {
-        let name = name.lowercased()
-        return ["[bot]", " bot", "-bot", "_bot", " robot", "-robot"].contains { name.hasSuffix($0) }
-            || wellKnownBots.contains(name)
-    }
-
-    private static let wellKnownBots: Set = [
-        "bors", "dependabot", "github action", "github actions", "github-actions", "greenkeeper", "renovate",
-        "swift-ci", "weblate",
-    ]
 }
 
 package struct Signature: Equatable, Sendable {

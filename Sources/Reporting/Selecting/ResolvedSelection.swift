@@ -42,6 +42,15 @@ final class ResolvedSelection {
             }
             undated.append(try FetchPredicate("files.@count > 0"))
         }
+        let choice = try ReleaseChoice(for: selection, in: snapshot)
+        if let partial = choice.selected.first(where: { !$0.isWhole }), !selection.isWithinSite {
+            throw Failure(
+                "the store lacks commits of \(partial.name)",
+                remedy: "Run it on a clone of that repository, without --no-sync.")
+        }
+        let typed = [selection.request.release, selection.request.since, selection.request.until]
+        perspective.releases = choice.releases.map { ($0, typed.map { $0 ?? "" }.joined(separator: " ")) }
+        undated += choice.predicates
         let names = [selection.period.since, selection.period.until].map {
             if case .revision(let name) = $0 { name } else { String?.none }
         }

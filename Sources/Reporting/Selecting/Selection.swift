@@ -21,15 +21,21 @@ struct Selection {
     /// The conditions that need no store, without the period.
     private(set) var filters: [FetchPredicate] = []
     let isWithinSite: Bool
+    /// Whether its changes go into a changelog, release by release.
+    let isForNotes: Bool
     let project: Project
 
     init(
-        _ request: SelectionRequest, shape: ExportShape = ExportShape(), isWithinSite: Bool = false, in project: Project
+        _ request: SelectionRequest, shape: ExportShape = ExportShape(), isWithinSite: Bool = false,
+        isForNotes: Bool = false, in project: Project
     )
         throws
     {
         var request = request
         if shape.rows == .ownership { request.subject = .linesAtTip }
+        if shape.rows == .changes || isForNotes { request.subject = .changes }
+        if isForNotes { request.groupBy = [SortKey("repository"), SortKey("release")] }
+        self.isForNotes = isForNotes
         self.request = request
         self.project = project
         self.isWithinSite = isWithinSite
@@ -56,6 +62,7 @@ struct Selection {
         let typedPaths = zip(request.paths.patterns, paths).map { PathPattern($0) == $1 ? $0 : $1.text }
         let lists = [
             ("where", request.predicates), ("author", request.authors), ("grep", request.words), ("path", typedPaths),
+            ("team", request.teams), ("release", request.release.map { [$0] } ?? []),
         ]
         let flags = [
             ("no-merges", request.leavesOutMerges), ("no-bots", request.leavesOutBots),
@@ -99,6 +106,17 @@ struct Selection {
         }
         if request.date != .committed { words.append("by the date \(request.date.rawValue)") }
         try add(request.authors, as: "by", Self.predicate(forAuthor:))
+        if let release = request.release { words.append("in the release \(release.trimmed)") }
+        try add(request.teams, as: "by the team") { [project] typed in
+            let names = project.request.teams.map(\.name)
+            guard let name = names.first(where: { $0.folded(.all) == typed.trimmed.folded(.all) }) else {
+                throw Failure.usage(
+                    "there is no team '\(typed)'",
+                    remedy: names.isEmpty ? "Add 'teams' to the config." : Suggestion.question(for: typed, among: names)
+                )
+            }
+            return try FetchPredicate("author.team == %@", name)
+        }
         try add(request.words, as: "mentioning") { try FetchPredicate("message CONTAINS[c] %@", $0) }
         describe(paths.map(\.text), as: "changing")
         if request.followsRenames {

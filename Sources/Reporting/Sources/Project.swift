@@ -32,7 +32,9 @@ final class Project {
         scope.mailmap = try request.mailmapFile.map(Files.text) ?? ""
         scope.hidden = try HiddenFile.list(for: request, clones: clones)
         scope.excludedPaths = try patterns(for: request.excludedPaths)
-        scope.releaseTags = request.releaseTags
+        scope.series = request.series
+        scope.bots = request.bots
+        scope.teams = request.teams
         if let typed = request.ignoredRevisions {
             ignoredRevisions = typed == "none" ? .none : .listed(try Files.text(at: typed))
         }
@@ -84,6 +86,16 @@ final class Project {
                     "GitHub cannot list the files of \(hash) in \(source.identity.name), so its counts stay unknown")
             }
         }
+    }
+
+    /// Syncs again with the commits of these releases, which lie on other branches.
+    func sync(_ releases: [(name: String, repository: RepositoryIdentity)], into store: Store) throws -> Scope {
+        guard !request.skipsSync else { return scope }
+        for (name, repository) in releases {
+            revisions.cover(try store.commits(named: name, in: repository), in: repository)
+        }
+        try sync(sources, into: store, since: nil)
+        return scope
     }
 
     /// Finds who wrote each line, for the sources that can tell.

@@ -9,6 +9,7 @@ final class Revisions {
     /// By name, then by repository key.
     private var hashes: [String: [String: ObjectID]] = [:]
     private var upperBoundNames: Set<String> = []
+    private var covered: [String: [ObjectID]] = [:]
     private var dates: Set<String> = []
 
     init(of sources: [OpenSource]) { self.sources = sources }
@@ -17,8 +18,11 @@ final class Revisions {
     var upperBounds: [String: [ObjectID]] {
         Dictionary(grouping: upperBoundNames.flatMap { hashes[$0] ?? [:] }, by: \.key).mapValues {
             $0.map(\.value).sorted()
-        }
+        }.merging(covered, uniquingKeysWith: +)
     }
+
+    /// Adds to `upperBounds`.
+    func cover(_ tips: [ObjectID], in repository: RepositoryIdentity) { covered[repository.key, default: []] += tips }
 
     func all(in repository: RepositoryIdentity) -> [ObjectID] {
         hashes.values.compactMap { $0[repository.key] }.sorted()

@@ -18,8 +18,14 @@ struct Destinations {
         self.rows = rows
         guard request.path != Self.standardOutput || (formats.count == 1 && formats != [.site]) else {
             throw Failure.usage(
-                "standard output can take one export, and no site", remedy: "Add --format csv, json, jsonl or markdown."
+                "standard output can take one export, and no site",
+                remedy: "Add --format csv, json, jsonl, markdown or changelog."
             )
+        }
+        guard formats.count == 1 || !formats.contains(.export(.changelog)) else {
+            throw Failure.usage(
+                "a changelog arranges its own rows, so it cannot share a run",
+                remedy: "Run --format changelog by itself.")
         }
         if let path = request.path, request.isFormatGuessed,
             Self.otherExtensions.contains(where: path.lowercased().hasSuffix)

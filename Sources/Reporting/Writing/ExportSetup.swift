@@ -21,6 +21,11 @@ final class ExportSetup {
         shape.sectionKeys = selection.sectionKeys
         shape.hasManyRepositories = project.sources.count > 1
         _ = try ExportFormat.csv.export(shape)
+        guard selection.isForNotes else { return }
+        shape.rows = .changes
+        shape.changelogTemplate = try TemplateSet(overriddenFrom: request.templateFolder).source(
+            named: ChangelogExport.templateName)
+        _ = try ExportFormat.changelog.export(shape)
     }
 
     func write(
@@ -76,6 +81,7 @@ final class ExportSetup {
         shape.entity = selected.query.plan.entity
         shape.title = try request.title ?? Site.title(for: selected.snapshot.repositories())
         shape.selection = selected.words
+        shape.releases = selected.query.perspective.releases?.ids
         return shape
     }
 

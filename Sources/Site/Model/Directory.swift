@@ -42,10 +42,14 @@ final class Directory: Sendable {
         let repositoriesByID = IDTable(repositories.map { ($0.record.id, $0) })
         self.repositoriesByID = repositoriesByID
 
-        let hasCommits = IDTable(commits.compactMap { $0.release.map { ($0, true) } })
+        let positions = IDTable(commits.indices.lazy.map { (commits[$0].id, $0) })
         var addresses: Set<String> = []
-        releases = try snapshot.releases().filter { hasCommits[$0.id] != nil }.compactMap { record in
-            repositoriesByID[record.repository].map { Release(record, in: $0) { addresses.insert($0).inserted } }
+        releases = try snapshot.releases().compactMap { record in
+            let indices = try snapshot.commits(in: record.id).compactMap { positions[$0] }.sorted()
+            guard !indices.isEmpty, let repository = repositoriesByID[record.repository] else { return nil }
+            return Release(record, in: repository, holding: indices, hasURL: !snapshot.namesAddress(record.name)) {
+                addresses.insert($0).inserted
+            }
         }
         releasesByID = IDTable(releases.map { ($0.record.id, $0) })
     }
@@ -55,4 +59,10 @@ final class Directory: Sendable {
 
 extension Day: Shown {
     func add(to fingerprint: inout Digest) { fingerprint.add(number) }
+}
+
+extension Snapshot {
+    fileprivate func namesAddress(_ text: String) -> Bool {
+        text.contains("@") && AddressMask(embedded: embeddedAddresses).applied(to: text) != text
+    }
 }

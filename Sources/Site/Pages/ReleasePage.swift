@@ -1,30 +1,40 @@
+import Notes
 import Rendering
 
 struct ReleasePage: PageKind {
     static let templateName = "release"
     static let folder: String? = "releases"
 
+    /// The notes of more commits would take a page past 2 MB.
+    private static let mostCommitsWithNotes = 4000
+
     /// Nil for the commits that no release contains.
     private let release: Release?
     private let commits: CommitList
     private let listing: Listing
+    private var notes: ReleaseNotes?
 
     static func pages(in model: SiteModel) -> [Page] {
         func pages(for release: Release?, at location: PageLocation) -> [Page] {
-            let commits = model.commits(in: release).arranged
+            let commits = (release.map(model.commits(of:)) ?? model.commits(in: nil)).arranged
             guard !commits.lines.isEmpty else { return [] }
             return location.parts(forLines: commits.lines.count).map {
                 Page(at: $0, Self.init, showing: release, commits, $1)
             }
         }
-        guard let newest = model.directory.releases.first else { return [] }
+        guard let newest = model.directory.releases.first(where: \.record.isLeading) else { return [] }
         var unreleased = PageLocation(Address.unreleased, title: "Unreleased")
         unreleased.older = newest.link
         return pages(for: nil, at: unreleased)
-            + model.directory.repositories.flatMap { repository in
-                let releases = model.directory.releases.filter { $0.repository === repository }
-                let links = releases.map(\.link)
-                return releases.indices.flatMap { pages(for: releases[$0], at: PageLocation($0, in: links)) }
+            + model.directory.series.flatMap { releases in
+                releases.enumerated().flatMap { number, release in
+                    // A final release stands between final ones.
+                    func isNeighbour(_ other: Release) -> Bool { other.record.isFinal || !release.record.isFinal }
+                    var location = PageLocation(release.path, title: release.record.name)
+                    location.older = releases[(number + 1)...].first(where: isNeighbour)?.link
+                    location.newer = releases[..<number].last(where: isNeighbour)?.link
+                    return pages(for: release, at: location)
+                }
             }
     }
 
@@ -32,6 +42,14 @@ struct ReleasePage: PageKind {
         self.release = release
         self.commits = commits.commits
         listing = try views.listing(Array(lines), of: commits)
+        guard lines.lowerBound == 0, self.commits.count <= Self.mostCommitsWithNotes else { return }
+        let table = self.commits.table
+        let forges = table.directory.repositories.compactMap { repository in
+            repository.record.identity.forge.map { (repository.record.name, $0) }
+        }
+        notes = try ReleaseNotes(
+            of: self.commits.indices.map { table.commits[$0].id }, in: table.snapshot,
+            forges: Dictionary(forges) { $1 }, mask: views.mask)
     }
 
     static let variables: Variables<Self> = [
@@ -40,6 +58,7 @@ struct ReleasePage: PageKind {
         "tagRepository": .object { $0.release?.repository },
         "totals": .object { $0.commits.totals },
         "newcomers": .object { Newcomers(among: $0.commits) },
+        "notes": .object { $0.notes },
         "listing": .object { $0.listing },
     ]
 }

@@ -5,6 +5,13 @@ struct ReleasesPage: PageKind {
     static let templateName = "releases"
     static let navigationName: String? = "Releases"
 
+    private struct Series: TemplateContext {
+        let name: String?
+        let releases: [ReleaseRow]
+
+        static let variables: Variables<Self> = ["heading": .text { $0.name }, "releases": .list { $0.releases }]
+    }
+
     private let model: SiteModel
     private let releases: [ReleaseRow]
 
@@ -18,7 +25,18 @@ struct ReleasesPage: PageKind {
 
     init(_ views: ViewFactory, model: SiteModel, rows: Range<Int>) {
         self.model = model
-        releases = model.rows(for: model.directory.releases[rows])
+        releases = model.rows(for: Array(model.directory.series.joined())[rows])
+    }
+
+    private var series: [Series] {
+        let hasMany = model.directory.series.count > 1
+        return Array(releases.indices).groups { index -> String in
+            let release = releases[index].release
+            let owner =
+                model.directory.repositories.count > 1 || release.record.series.isEmpty
+                ? [release.repository.record.name] : []
+            return (owner + [release.record.series]).filter { !$0.isEmpty }.joined(separator: ": ")
+        }.map { name, members in Series(name: hasMany ? name : nil, releases: members.map { releases[$0] }) }
     }
 
     static let variables: Variables<Self> = [
@@ -29,5 +47,7 @@ struct ReleasesPage: PageKind {
             }
         },
         "releases": .list { $0.releases },
+        "series": .list { $0.series },
+        "leftOutTags": .text { $0.model.directory.repositories.flatMap(\.record.leftOutTags).joined(separator: ", ") },
     ]
 }

@@ -1,0 +1,84 @@
+import CommitStore
+import Diagnostics
+import Fetching
+import Text
+
+/// What `--release`, or a tag in `--since` or `--until`, says about releases.
+struct ReleaseChoice {
+    private static let latest = "latest"
+    private static let next = "next"
+    private static let suggestionCount = 3
+
+    /// What `release.name` may give, the preferred first; nil for the leading series.
+    private(set) var releases: [ReleaseID]?
+    private(set) var predicates: [FetchPredicate] = []
+    /// The releases whose commits notes need: the selected, and those that may have shipped some of them before.
+    private(set) var neededForNotes: [ReleaseRecord] = []
+    private(set) var selected: [ReleaseRecord] = []
+
+    init(for selection: Selection, in snapshot: Snapshot) throws {
+        let bounds = [selection.period.until, selection.period.since].compactMap { bound -> String? in
+            if case .revision(let name) = bound { name } else { nil }
+        }
+        let typed = selection.request.release?.trimmed
+        guard typed != nil || !bounds.isEmpty || selection.isForNotes else { return }
+        let all = try snapshot.releases()
+        let named = bounds.lazy.map { name in all.filter { $0.name == name } }.first { !$0.isEmpty } ?? []
+        if let typed { selected = try Self.releases(named: typed, among: all) }
+        let anchors = selected.isEmpty ? named : selected
+        let series = all.filter { release in
+            anchors.isEmpty
+                ? release.isLeading
+                : anchors.contains { $0.repository == release.repository && $0.series == release.series }
+        }
+        neededForNotes = series.filter { release in
+            selected.isEmpty || selected.contains { $0.previous == release.name || $0.id == release.id }
+                || selected.contains { release.isFinal && release.rank < $0.rank && Self.isInYear(release, before: $0) }
+        }
+
+        if !selected.isEmpty {
+            releases = selected.map(\.id)
+            let ids = try selected.flatMap { try snapshot.commits(in: $0.id) }
+            predicates = [Snapshot.predicate(forIDs: ids, meaning: "release " + selected[0].name)]
+        } else if typed != nil {
+            predicates = [try FetchPredicate("release.name == NIL")]
+        }
+        guard selected.isEmpty else { return }
+        if let first = anchors.first, !first.isLeading || !first.isFinal {
+            // Up to a pre-release, the final release that came later would be a strange heading.
+            let limit = first.name == bounds.first && selection.period.until != nil ? first.rank : Int.max
+            let oldestFirst = series.reversed().filter { $0.rank <= limit }
+            releases = (oldestFirst.filter(\.isFinal) + oldestFirst.filter { !$0.isFinal }).map(\.id)
+        }
+        // A package's notes hold only what changed it.
+        if let package = series.first, !package.series.isEmpty, selection.isForNotes || typed != nil {
+            let ids = try snapshot.commits(ofPackage: package)
+            predicates.append(Snapshot.predicate(forIDs: ids, meaning: "package " + package.series))
+        }
+    }
+
+    /// Whether it was made in the year before the other, as the patches of the previous version were.
+    private static func isInYear(_ release: ReleaseRecord, before other: ReleaseRecord) -> Bool {
+        let secondsInYear = 365 * 86400
+        guard let date = release.date, let end = other.date else { return false }
+        return (end - secondsInYear...end).contains(date)
+    }
+
+    /// One for each repository that has it. Empty for `next`.
+    private static func releases(named typed: String, among all: [ReleaseRecord]) throws -> [ReleaseRecord] {
+        for name in [typed, "v" + typed] {
+            if case let found = all.filter({ $0.name == name }), !found.isEmpty { return found }
+        }
+        if typed.lowercased() == next { return [] }
+        let finals = Dictionary(grouping: all.filter { $0.isLeading && $0.isFinal }, by: \.repository)
+        if typed.lowercased() == latest, !finals.isEmpty {
+            return finals.values.compactMap { $0.max { $0.rank < $1.rank } }.sorted { $0.name < $1.name }
+        }
+        let ending = all.map(\.name).filter { $0.hasSuffix(typed) }
+        let question = Suggestion.question(
+            for: typed, among: ending.isEmpty ? all.map(\.name) : ending, count: suggestionCount)
+        throw Failure.usage(
+            "there is no release '\(typed)'",
+            remedy: (question + " Give a tag, latest or next; --tags says which tags are releases.").trimmed)
+    }
+}
