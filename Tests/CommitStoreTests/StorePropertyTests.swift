@@ -3,6 +3,7 @@ import Commits
 import Fetching
 import SQLite
 import Testing
+import Text
 
 @testable import Support
 
@@ -51,7 +52,7 @@ import Testing
                     .person([random.pick(["Émile", "Nobody"])]),
                 ])
             }
-            if random.chance(20) { scope.excludedPaths = random.pick([[], ["vendor"]]) }
+            if random.chance(20) { scope.excludedPaths = random.pick([[], [PathPattern("vendor")]]) }
 
             func person(_ identity: Identity) -> String {
                 identity.name == renamed?.from ? renamed?.to ?? "" : identity.name
@@ -69,7 +70,8 @@ import Testing
                 let name = person(commit.author.identity)
                 let own = listed.filter { person($0.author.identity) == name }
                 let credited = listed.count {
-                    person($0.author.identity) != name && Message($0.message).coauthors.map(person).contains(name)
+                    person($0.author.identity) != name
+                        && Message($0.message).credits.map(\.identity).map(person).contains(name)
                 }
                 let numbers = [
                     own.count, credited, own.map(added).reduce(0, +), own.first?.author.time, own.last?.author.time,
@@ -107,7 +109,9 @@ import Testing
             // Otherwise the run failed while writing.
             guard random.chance(75) else { continue }
             try store.complete(
-                report, holding: store.read(scope) { try $0.fetch(plan(FetchRequest(matching: report.predicate))).ids })
+                report,
+                holding: store.deriveAndRead(scope) { try $0.fetch(plan(FetchRequest(matching: report.predicate))).ids }
+            )
             delivered.formUnion(held)
             #expect(try store.texts("sha", matching: store.predicate(for: .report(report.number)), in: scope) == held)
         }

@@ -18,6 +18,10 @@ import Testing
         try store.connection.use { try $0.int("SELECT count(*) FROM \(table)") }
     }
 
+    private func commitCounts(in snapshot: Snapshot) throws -> [Int?] {
+        try snapshot.people().map { $0.fields[PersonEntity.entity.field("commitCount")].integer }
+    }
+
     @Test mutating func aSecondSyncChangesNothing() throws {
         source.tags["v1.0"] = try source.add("One", files: oneFile)
         try store.sync(source)
@@ -74,7 +78,7 @@ import Testing
         try store.sync(source)
         let tables: [SQL] = [
             "commits", "message", "file_change", "credit", "mention", "path", "identity", "tag", "tip", "entry",
-            "coauthor", "release", "author",
+            "entry_credit", "release", "author",
         ]
         #expect(try tables.map(count).allSatisfy { $0 ?? 0 > 0 })
         #expect(try store.remove(source.identity) == 1)
@@ -131,14 +135,14 @@ import Testing
         try source.add("One")
         try writer.sync(source)
         try source.add("Two")
-        try reader.read(scope) { [source] snapshot in
+        try reader.deriveAndRead(scope) { [self] snapshot in
             let earlyTwin = try snapshot.openSecondReader()
             #expect(earlyTwin !== snapshot)
             try writer.sync(source)
             #expect(
-                try [earlyTwin, snapshot.openSecondReader()].map { try $0.authors().map(\.commitCount) } == [[1], [1]])
+                try [earlyTwin, snapshot.openSecondReader()].map { try commitCounts(in: $0) } == [[1], [1]])
             #expect(try snapshot.fetch(plan(FetchRequest())).ids.count == 1)
-            #expect(try snapshot.authors().map(\.commitCount) == [1])
+            #expect(try commitCounts(in: snapshot) == [1])
         }
         #expect(try reader.texts("subject", in: scope) == ["One", "Two"])
     }
@@ -162,20 +166,12 @@ import Testing
         try Schema.migrate(connection)
         #expect(throws: Failure.self) {
             try Schema.migrate(
-                connection, through: Schema.migrations + ["CREATE TABLE kept (a)", "CREATE TABLE lost (a); nonsense"])
+                connection, through: Migrations.all + ["CREATE TABLE kept (a)", "CREATE TABLE lost (a); nonsense"])
         }
-        #expect(try connection.int("PRAGMA user_version") == Schema.migrations.count + 1)
+        #expect(try connection.int("PRAGMA user_version") == Migrations.all.count + 1)
         #expect(
             try connection.rows("SELECT name FROM sqlite_schema WHERE name IN ('kept', 'lost')") { $0.text() } == [
                 "kept"
             ])
-    }
-
-    @Test(arguments: [
-        ("v1.2", true), ("curl-8_5_0", true), ("2.0-rc1", true), ("v3", true), ("swift-5.9-RELEASE", true),
-        ("first-sync", false), ("x86_64", false), ("swift-5.9-DEVELOPMENT-SNAPSHOT-2023-05-17-a", false),
-    ])
-    func knowsVersionTags(tag: String, isVersion: Bool) {
-        #expect((Releases.suffixLength(ofVersion: tag) != nil) == isVersion)
     }
 }

@@ -36,7 +36,7 @@ import Text
             message.proseAndTrailers.trailers.map { "\($0.key)=\($0.value)" } == [
                 "Closes=#4", "CO-AUTHORED-BY=Ben <b@x.org> folded",
             ])
-        #expect(message.coauthors == [Identity(name: "Ben", email: "b@x.org")])
+        #expect(message.credits.map(\.identity) == [Identity(name: "Ben", email: "b@x.org")])
         #expect(message.mentions == ["0123456", "1a2b3c4d"])
         #expect(Message("S\n\nhttps://example.org/a").proseAndTrailers.trailers.isEmpty)
     }
@@ -112,7 +112,7 @@ import Text
             named: "list")
         #expect(
             list.items == [
-                .commit("abcdef1"), .person(["A #1"]), .person(["Ben Thistle"]), .person(["Cleo"]),
+                .commit("abcdef1"), .person(["A #1"]), .person(["Ben Thistle", "b@x.org"]), .person(["Cleo"]),
                 .person(["Di", "d \"x\" y"]), .person(["Eli"]),
             ])
         let failure = #expect(throws: Failure.self) { try list.read("\nBen Thistle\n", named: "list") }

@@ -20,7 +20,7 @@ import Text
         ]) { text in
             _ = Mailmap(text.text).map(Identity(name: "old", email: "b@x"))
             _ = Remote(text.text)?.forge?.issuePrefix
-            _ = Wildcard.patterns(forPath: text.text).map { Wildcard($0).matches("b/ac*") }
+            _ = PathPattern(text.text).matches("b/ac*")
             var list = HiddenList()
             try list.read(text.text, named: "list")
         }

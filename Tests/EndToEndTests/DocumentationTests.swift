@@ -31,7 +31,7 @@ import Testing
 
     @Test func everyKeyPathIsDocumented() throws {
         let documented = Set(try Self.page("docs/predicates.md").captures("`([^`\n]+)`"))
-        let keyPaths = CommitEntity.entity.keyPaths + CommitEntity.entity.sectionAttributes.map(\.keyPath)
+        let keyPaths = CommitEntity.usual.keyPaths + CommitEntity.usual.sectionAttributes.map(\.keyPath)
         let missing = keyPaths.filter {
             !documented.contains($0)
                 && !documented.contains(String($0.trimmingPrefix("author.").trimmingPrefix("coauthors.")))
@@ -40,12 +40,12 @@ import Testing
     }
 
     @Test func everyTemplateVariableIsDocumented() throws {
-        let page = try Self.page("docs/templates.md")
+        let page = try Self.page("docs/variables.md")
         #expect(TemplateSet.shapes.count > 40)
         for shape in TemplateSet.shapes {
             let name = shape.name.hasSuffix("View") ? String(shape.name.dropLast(4)) : shape.name
-            let row = try page.captures("\n\\| \(name) \\|(.*)").joined()
-            #expect(Set(try row.captures(#"`(\w+)`"#)) == Set(shape.fields.keys), "\(name)")
+            let section = try page.captures("(?s)\n### \(name)\n(.*?)(?=\n#|$)").joined()
+            #expect(Set(try section.captures(#"\n\| `(\w+)` \|"#)) == Set(shape.fields.keys), "\(name)")
         }
     }
 

@@ -26,7 +26,7 @@ import Text
         ) { bytes in
             let message = Message(bytes.text)
             _ = (
-                message.type, message.pullRequest, message.coauthors, message.mentions, message.proseAndTrailers,
+                message.type, message.pullRequest, message.credits, message.mentions, message.proseAndTrailers,
                 bytes.text.maskingAddresses
             )
             _ = (

@@ -2,10 +2,11 @@ import Commits
 import Fetching
 import Site
 import Testing
+import Text
 
 @testable import Support
 
-/// Nights whose changes reach pages or entries far from the new commits, which random histories seldom bring.
+/// Nights whose changes reach pages far from the new commits, which random histories seldom bring.
 @Suite final class FarReachTests {
     private var site = try! NightlySite()
     private var source = MemorySource()
@@ -27,13 +28,13 @@ import Testing
     @discardableResult private func addRecent() throws -> ObjectID { try add(by: "Zoe", on: "2030-06-20", count: 61) }
 
     private func expectNight(
-        _ planning: NightlySite.Planning, sourceLocation: SourceLocation = #_sourceLocation, _ change: () throws -> Void
+        sourceLocation: SourceLocation = #_sourceLocation, _ change: () throws -> Void
     ) throws {
         try site.sync([source] + others)
         try site.build()
         try change()
         try site.sync([source] + others)
-        #expect(try site.build() == planning, sourceLocation: sourceLocation)
+        try site.build()
         #expect(try site.differences() == [], sourceLocation: sourceLocation)
     }
 
@@ -42,14 +43,14 @@ import Testing
         try add("Picked from \(later)", on: "2020-01-10")
         try add(on: "2021-01-10")
         let tip = try addRecent()
-        try expectNight(.continued) { try add(on: "2030-06-22", parents: [tip, later]) }
+        try expectNight { try add(on: "2030-06-22", parents: [tip, later]) }
     }
 
     @Test func aNewOldestWeekLetsTheThirdBeCompared() throws {
         try site.select("NOT isMerge")
         for date in ["2020-01-10", "2020-01-17"] { try add(on: date) }
         try addRecent()
-        try expectNight(.continued) { try add(by: "Ben", on: "2019-06-01") }
+        try expectNight { try add(by: "Ben", on: "2019-06-01") }
     }
 
     @Test func aReleaseIsListedInTheWeekOfACommitThatIsNotSelected() throws {
@@ -60,14 +61,14 @@ import Testing
         try add(on: "2020-01-10")
         for date in ["2020-02-10", "2020-03-10", "2021-06-11"] { try add(on: date) }
         try addRecent()
-        try expectNight(.continued) { source.tags["v1.1"] = tagged }
+        try expectNight { source.tags["v1.1"] = tagged }
     }
 
     @Test func theLastMonthHoldsMoreThanTheLatestCommits() throws {
         try add(on: "2020-01-10")
         for date in ["2021-01-10", "2022-01-10", "2030-06-01"] { try add(by: "Ben", on: date) }
         try addRecent()
-        try expectNight(.continued) { try add(on: "2020-01-11") }
+        try expectNight { try add(on: "2020-01-11") }
     }
 
     @Test func aLongHistoryGainsAYearBetweenOthers() throws {
@@ -75,7 +76,7 @@ import Testing
         for date in ["2020-03-10", "2024-12-30"] { try add(on: date) }
         try add(on: "2025-06-10", count: 50)
         try addRecent()
-        try expectNight(.continued) { try add(on: "2017-03-10") }
+        try expectNight { try add(on: "2017-03-10") }
     }
 
     @Test func aCalendarSpansThreeYears() throws {
@@ -83,7 +84,7 @@ import Testing
         try add(on: "2026-06-10", count: 301)
         for date in ["2026-07-10", "2026-08-10"] { try add(by: "Ben", on: date) }
         try addRecent()
-        try expectNight(.continued) { try add(on: "2027-01-02") }
+        try expectNight { try add(on: "2027-01-02") }
     }
 
     @Test func aCommitSharedByRepositoriesIsListedOnce() throws {
@@ -93,7 +94,7 @@ import Testing
         fork.identity = RepositoryIdentity(key: "example.org/team/zoo", fullName: "team/zoo", forge: nil)
         others = [fork]
         try addRecent()
-        try expectNight(.continued) { try others[0].add("After \(shared)", by: "Ben", at: 1_950_000_000) }
+        try expectNight { try others[0].add("After \(shared)", by: "Ben", at: 1_950_000_000) }
     }
 
     @Test func aCreditInOneRepositoryLeavesAnothersPage() throws {
@@ -102,23 +103,23 @@ import Testing
         others = [MemorySource(identity: RepositoryIdentity(key: "example.org/lib", fullName: "lib", forge: nil))]
         try others[0].add("Work", by: "Ben Thistle")
         try add(on: "2020-01-10")
-        try expectNight(.continued) { try add("Work\n\nCo-authored-by: \(ben)", on: "2020-01-11") }
+        try expectNight { try add("Work\n\nCo-authored-by: \(ben)", on: "2020-01-11") }
     }
 
     @Test func excludedPathsAreTypedInAnotherOrder() throws {
-        site.scope.excludedPaths = ["a", "b"]
+        site.scope.excludedPaths = ["a", "b"].map(PathPattern.init)
         try add(on: "2020-01-10")
-        try expectNight(.continued) {
-            site.scope.excludedPaths = ["b", "a", "b"]
+        try expectNight {
+            site.scope.excludedPaths = ["b", "a", "b"].map(PathPattern.init)
             try add(on: "2020-01-11")
         }
     }
 
     @Test func aReportNeedsFewerParts() throws {
         let few = FetchRequest(matching: try FetchPredicate("author.commitCount <= 1501"))
-        site.options.reports = [.init(title: "Few", plan: try plan(few), template: nil)]
+        site.options.reports = [.init(title: "Few", query: try query(few), template: nil)]
         try add(on: "2020-01-10", count: 1501)
-        try expectNight(.continued) { try add(on: "2020-01-11") }
+        try expectNight { try add(on: "2020-01-11") }
     }
 
     @Test func theFirstReleaseChangesEveryPage() throws {
@@ -126,7 +127,7 @@ import Testing
         let first = try add(on: "2019-01-10")
         for date in ["2020-01-10", "2021-01-10"] { try add(on: date) }
         try addRecent()
-        try expectNight(.whole) { source.tags["v1.0"] = first }
+        try expectNight { source.tags["v1.0"] = first }
     }
 
     @Test func anOldCommitterGetsAPage() throws {
@@ -136,7 +137,7 @@ import Testing
         let committer = try #require(source.commits[bens]?.committer)
         source.commits[old]?.committer = committer
         try addRecent()
-        try expectNight(.whole) { try add(by: "Ben", on: "2030-06-20") }
+        try expectNight { try add(by: "Ben", on: "2030-06-20") }
     }
 
     @Test(arguments: ["author.commitCount < 2", "ANY coauthors.coauthoredCount < 2"])
@@ -144,13 +145,13 @@ import Testing
         try site.select(predicate)
         try add("Work\n\nCo-authored-by: \(ben)", on: "2019-01-10")
         try add("Work\n\nCo-authored-by: \(cleo)", by: "Dara", on: "2019-01-11")
-        try expectNight(.whole) { try add("Work\n\nCo-authored-by: \(ben)", on: "2020-01-10") }
+        try expectNight { try add("Work\n\nCo-authored-by: \(ben)", on: "2020-01-10") }
     }
 
     @Test func anOldPageIsMissing() throws {
         try add(on: "2019-01-10")
         try addRecent()
-        try expectNight(.whole) {
+        try expectNight {
             try site.sandbox.remove("nightly/days/2019-01-10.html")
             try addRecent()
         }
@@ -158,21 +159,21 @@ import Testing
 
     @Test func theFirstVersionUnmakesOtherReleases() throws {
         source.tags["alpha"] = try add(on: "2019-01-10")
-        try expectNight(.whole) { source.tags["v1.0"] = try add(on: "2020-01-10") }
+        try expectNight { source.tags["v1.0"] = try add(on: "2020-01-10") }
     }
 
     @Test func aKnownTagComesWithinReach() throws {
         source.knowsAncestryOfTags = false
         let base = try add(on: "2019-01-10")
         source.tags = ["v1.0": base, "v1.1": try add(on: "2019-02-10", parents: [base], branch: "side")]
-        try expectNight(.whole) { source.branches["main"] = source.tags["v1.1"] }
+        try expectNight { source.branches["main"] = source.tags["v1.1"] }
     }
 
     @Test func aNewCommitIsInAKnownRelease() throws {
         let base = try add(on: "2019-01-10")
         let fix = try add(on: "2019-02-10", parents: [base], branch: "side")
         source.tags = ["v1.0": base, "v1.1": try add(on: "2019-03-10", branch: "side")]
-        try expectNight(.whole) { source.branches["main"] = fix }
+        try expectNight { source.branches["main"] = fix }
     }
 
     @Test func aHiddenCommitInAnOldReleaseIsTagged() throws {
@@ -180,7 +181,7 @@ import Testing
         let skewed = try add(by: "Ben", on: "2021-01-10")
         let released = try add(on: "2019-01-10")
         source.tags["v1.0"] = released
-        try expectNight(.whole) {
+        try expectNight {
             try add(on: "2022-01-10", parents: [released, skewed])
             source.tags["v1.1"] = skewed
         }
@@ -190,6 +191,6 @@ import Testing
         let unknown = try add(on: "2019-01-10")
         try add(on: "2019-01-11")
         source.commits[unknown] = nil
-        try expectNight(.whole) { try add("More", on: "2019-01-12") }
+        try expectNight { try add("More", on: "2019-01-12") }
     }
 }

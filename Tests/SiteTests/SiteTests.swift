@@ -16,8 +16,10 @@ import Testing
         try repo.git("tag", "v1.0")
         try sandbox.run("build")
         let page = try #require(try sandbox.checkedSite()["days/2024-01-02.html"])
-        for text in ["Commit 2 by Ada Quill at 12:00", "Ask eve@….", "Signed-off-byAda Quill\n", "src/a.c+2−0", "v1.0"]
-        { #expect(page.visibleText.contains(text), "\(text)") }
+        for text in [
+            "Ada Quill (their commit no. 2) on 2 Jan 2024 at 12:00", "Ask eve@….", "Signed-off-byAda Quill\n",
+            "src/a.c+2−0", "v1.0",
+        ] { #expect(page.visibleText.contains(text), "\(text)") }
         for link in [
             "../days/2024-01-01.html#\(first)", "https://gitlab.com/team/app/-/issues/4",
             "https://gitlab.com/team/app/-/commit/\(second)",

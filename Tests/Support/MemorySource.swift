@@ -65,15 +65,16 @@ extension Store {
     }
 
     @discardableResult func sync(_ sources: [some CommitSource], scope: Scope) throws -> [SyncOutcome] {
-        try publish(sources.map { try importCommits(from: $0, SyncRequest(branch: scope.branch)) }, for: scope)
+        let imports = try sources.map { try importCommits(from: $0, SyncRequest(branch: scope.branch)) }
+        return try publish(imports, for: scope, at: firstTime)
     }
 
     /// The values at `keyPaths` of each fetched commit, in section order.
     func values(_ keyPaths: [String], _ request: FetchRequest = FetchRequest(), in scope: Scope) throws -> [[SQLValue]]
     {
-        var projection = Projection(of: CommitEntity.entity)
+        var projection = Projection(of: CommitEntity.usual)
         let columns = try keyPaths.map { try projection.add($0).column }
-        return try read(scope) { snapshot in
+        return try deriveAndRead(scope) { snapshot in
             var rows: [[SQLValue]] = []
             try snapshot.forEachBatch(of: projection, withIDs: snapshot.fetch(plan(request)).sections.flatMap(\.ids)) {
                 batch in
@@ -90,8 +91,8 @@ extension Store {
     }
 }
 
-func plan(_ request: FetchRequest) throws -> FetchPlan {
-    try FetchPlan(request, of: CommitEntity.entity) {
-        try TimeReader(zone: .utc, now: firstTime + 86400).span(of: $0) ?? 0..<0
-    }
+func plan(_ request: FetchRequest) throws -> FetchPlan { try query(request).plan }
+
+func query(_ request: FetchRequest) throws -> Query {
+    try Query(request) { try TimeReader(zone: .utc, now: firstTime + 86400).span(of: $0) ?? 0..<0 }
 }
