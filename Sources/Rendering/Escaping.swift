@@ -2,7 +2,7 @@ import Text
 
 extension Escapes {
     /// For text and quoted attributes in HTML and XML.
-    package static let html = Escapes { byte in
+    package static let html = Escapes(replacingUnsafeCharacters: true) { byte in
         switch byte {
         case .ascii("&"): "&amp;"
         case .ascii("<"): "&lt;"
@@ -45,7 +45,7 @@ extension Escapes {
 extension String {
     /// The text with stand-ins for everything that a terminal would act on, except for the characters in `keeping`.
     package func forTerminal(keeping: StaticString = "") -> String {
-        guard utf8.contains(where: { $0 < 32 || $0 == 127 || $0 == 0xC2 || $0 == 0xE2 }) else { return self }
+        guard utf8.contains(where: { $0 < 32 || $0 == 127 || $0 == 0xC2 || $0 >= 0xE2 }) else { return self }
         var safe = ""
         for scalar in unicodeScalars {
             switch scalar.value {
@@ -53,8 +53,8 @@ extension String {
                 let byte = UInt8(scalar.value)
                 let standIn = byte == .tab ? " " : Escapes.picture(ofControl: byte)
                 safe += (byte.isOne(of: keeping) ? nil : standIn) ?? String(scalar)
-            case 0x80..<0xA0, 0x202A...0x202E, 0x2066...0x2069: safe += "\u{FFFD}"
-            default: safe.unicodeScalars.append(scalar)
+            case 0x80..<0xA0: safe += "\u{FFFD}"
+            default: safe.unicodeScalars.append(scalar.isUnsafeToShow ? "\u{FFFD}" : scalar)
             }
         }
         return safe

@@ -73,8 +73,8 @@ package final class TextBuffer {
         var rest = bytes
         while let index = escapes.special.position(in: rest) {
             append(raw: rest.extracting(..<index))
-            append(escapes.replacement(for: rest[index]))
-            rest = rest.extracting((index + 1)...)
+            let length = escapes.write(startOf: rest.extracting(index...), to: self)
+            rest = rest.extracting((index + length)...)
         }
         append(raw: rest)
     }

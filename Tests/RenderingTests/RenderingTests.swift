@@ -88,7 +88,7 @@ import Text
 }
 
 @Suite struct MessageTests {
-    private let links = Links(issuePrefix: "/i/", hashes: ["abcdef1": "/c"])
+    private let links = Links(issuePrefix: "/i/", mergeRequestPrefix: "/m/", hashes: ["abcdef1": "/c"])
 
     @Test(arguments: [
         "Return Array<Int> from <table>", "Move __init__.py, *.c and *.h", "[1]: docs/notes", "# 12 is fixed",
@@ -111,6 +111,13 @@ import Text
         ),
         ("Boom:\n  at a(B:1)\n  #1 main", "<pre><code>Boom:\n  at a(B:1)\n  #1 main</code></pre>"),
         ("a---b   top\n \\\n  c", "<pre><code>a---b   top\n \\\n  c</code></pre>"),
+        (
+            "See !12, `!3`, a/b!4, a/b#5, !!6",
+            #"<p>See <a href="/m/12">!12</a>, <code>!3</code>, a/b!4, a/b#5, !!6</p>"#
+        ),
+        ("https://x.org/ada@…/#1 https://x.org/a.…", "<p>https://x.org/ada@…/#1 https://x.org/a.…</p>"),
+        ("[list](https://x.org/?q=ada%40…)", "<p>list (https://x.org/?q=ada%40…)</p>"),
+        ("a\u{202E}b\u{2067}c\u{FFFF} – ﬁ…", "<p>a\u{FFFD}b\u{FFFD}c\u{FFFD} – ﬁ…</p>"),
         ("- old\n+ new", "<pre><code>- old\n+ new</code></pre>"),
         ("```swift\n* x\n\n<y>", "<pre><small>swift</small>\n<code>* x\n\n&lt;y&gt;</code></pre>"),
         ("short\nlines \u{1B}[1m\u{1}", "<p>short<br>\nlines ␛[1m␁</p>"),

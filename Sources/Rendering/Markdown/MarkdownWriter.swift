@@ -115,7 +115,7 @@ struct MarkdownWriter {
         let scheme = url.prefix { !$0.isOne(of: ":/?#") }
         let isRelative = url[padded: scheme.endIndex] != .ascii(":")
         let isLinked =
-            openLinks.isEmpty && !url.isEmpty
+            openLinks.isEmpty && !url.isEmpty && !Links.isCut(url)
             && (isRelative || ["http", "https", "mailto"].contains(scheme.text.lowercased()))
         openLinks.append(isLinked)
         if isLinked { Links.open(url.text, isForeign: style == .message, in: output) }
