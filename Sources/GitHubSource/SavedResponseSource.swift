@@ -3,7 +3,7 @@ import Diagnostics
 import Foundation
 import Platform
 
-/// A saved answer of the API's commit listing: one array, or an array of pages.
+/// A saved answer of the API's commit listing: one array, an array of pages, or pages one after another.
 package struct SavedResponseSource: CommitSource {
     private struct Item: Decodable {
         let responses: [CommitResponse]
@@ -19,7 +19,7 @@ package struct SavedResponseSource: CommitSource {
 
     package init(path: String) throws {
         let remedy = "Save a list of commits with: gh api --paginate --slurp repos/OWNER/NAME/commits"
-        let responses = try Files.decode([Item].self, at: path, remedy: remedy).flatMap(\.responses)
+        let responses = try Files.decodeList(of: Item.self, at: path, remedy: remedy).flatMap(\.responses)
         let remotes = responses.compactMap { $0.webURL?.components(separatedBy: "/commit/").first.flatMap(Remote.init) }
         guard remotes.allSatisfy({ $0.key == remotes[0].key }) else {
             throw Failure(

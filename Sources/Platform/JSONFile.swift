@@ -3,18 +3,38 @@ import Foundation
 import Text
 
 extension Files {
-    /// Decodes a JSON5 file. A failure gives the line of a syntax error, which Foundation leaves out on Linux.
+    /// Decodes a JSON5 file that someone typed, and refuses one in which an object has a key twice.
     package static func decode<Value: Decodable>(
         _ type: Value.Type, at path: String, ifEmpty: String = "", remedy: String
     ) throws -> Value {
-        let text = try text(at: path).bytes
+        let typed = try text(at: path).bytes
+        let text = typed.trimmed.isEmpty ? ifEmpty.bytes : typed
+        let value = try decode(type, from: text, named: path, remedy: remedy)
+        guard let key = JSONOutline(text).repeatedKey else { return value }
+        let line = text[..<key.startIndex].count { $0 == .newline } + 1
+        throw Failure.usage(
+            "\(path):\(line): the key '\(key.text)' is given twice",
+            remedy: "Keep one. For several values, write a list: [\"a\", \"b\"].")
+    }
+
+    /// Decodes a file of one JSON5 list, or of several values written one after another, which then are its elements.
+    package static func decodeList<Element: Decodable>(of type: Element.Type, at path: String, remedy: String) throws
+        -> [Element]
+    {
+        try decode([Element].self, from: JSONOutline(text(at: path).bytes).asOneValue, named: path, remedy: remedy)
+    }
+
+    /// A failure gives the line of a syntax error, which Foundation leaves out on Linux.
+    private static func decode<Value: Decodable>(
+        _ type: Value.Type, from text: ArraySlice<UInt8>, named path: String, remedy: String
+    ) throws -> Value {
         func decode(_ bytes: ArraySlice<UInt8>) throws -> Value {
             let decoder = JSONDecoder()
             decoder.allowsJSON5 = true
             return try decoder.decode(type, from: Data(bytes))
         }
         do {
-            return try decode(text.trimmed.isEmpty ? ifEmpty.bytes : text)
+            return try decode(text)
         } catch let error as DecodingError where error.isSyntaxError {
             // The faulty line is the first after which the text can no longer be completed.
             let lines = text.trimmedAtEnd.lines
@@ -24,7 +44,7 @@ extension Files {
                 let start = text[..<lines[middle - 1].endIndex]
                 let canBeCompleted = ["", "0", ":0", "*/", "{}"].contains { filler in
                     do {
-                        _ = try decode(start + "\n\(filler)".utf8 + closingBrackets(for: start))
+                        _ = try decode(start + "\n\(filler)".utf8 + JSONOutline(start).closingBrackets)
                         return true
                     } catch {
                         return (error as? DecodingError)?.isSyntaxError == false
@@ -38,24 +58,6 @@ extension Files {
         } catch let error as DecodingError {
             throw Failure.usage("\(path): \(error.summary)", remedy: remedy)
         }
-    }
-
-    private static func closingBrackets(for text: ArraySlice<UInt8>) -> [UInt8] {
-        var (open, index): ([UInt8], Int) = ([], text.startIndex)
-        while index < text.endIndex {
-            let byte = text[index]
-            if byte.isOne(of: "[{") { open.append(byte + 2) }
-            if byte.isOne(of: "]}") { _ = open.popLast() }
-            if text.has("//", at: index) { index = text.skipping(from: index) { $0 != .newline } }
-            if text.has("/*", at: index) {
-                index = (index + 2..<text.endIndex).first { text.has("*/", at: $0) } ?? text.endIndex
-            }
-            index += 1
-            guard byte.isOne(of: "\"'") else { continue }
-            while index < text.endIndex, text[index] != byte { index += text[index] == .ascii("\\") ? 2 : 1 }
-            index += 1
-        }
-        return open.reversed()
     }
 }
 

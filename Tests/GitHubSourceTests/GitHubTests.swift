@@ -128,6 +128,29 @@ import Testing
         try expectSameAsGit()
     }
 
+    @Test(arguments: [422, 502]) func aCommitThatCannotBeDiffedIsNamedAndPassed(status: Int) throws {
+        let hash = try repo.git("rev-parse", "main~1")
+        api.inject { request, right in request.path.hasSuffix("commits/" + hash) ? .init(status) : right }
+        let outcome = try export(
+            "--details", "--since", "2024-02-02", "--group-by", "none", columns: "subject,additions")
+        #expect(outcome.lines.dropFirst() == ["Work 34,1", "Work 33,", "Work 32,1"])
+        #expect(outcome.status == 0 && outcome.errors.contains("cannot list the files of \(hash)"))
+    }
+
+    @Test func aTagThatTheStoreLacksIsRefused() throws {
+        let outcome = try export("--where", "date > 'v9.9'")
+        #expect(outcome.status != 0 && outcome.errors.contains("v9.9") && outcome.lines == [])
+    }
+
+    @Test(arguments: ["[A][B]", "[A]\r\n[]\r\n[B]\r\n", "[[A],[B]]", "A\nB\n"])
+    func savedPagesMayFollowOneAnother(layout: String) throws {
+        func item(_ digit: String) -> String {
+            "{sha: '\(String(repeating: digit, count: 40))', parents: [], commit: {message: '][\(digit)'}}"
+        }
+        try sandbox.write(layout.replacing("A", with: item("1")).replacing("B", with: item("2")), to: "saved.json")
+        #expect(try sandbox.rows("subject", "saved.json").sorted() == ["][1", "][2"])
+    }
+
     @Test func timeOutsAreRetriedAndRetriesAreBounded() throws {
         var patience = GitHubAPI.Patience()
         (patience.timeout, patience.firstRetryDelay) = (3, 0)
