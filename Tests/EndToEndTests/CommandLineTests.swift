@@ -18,7 +18,7 @@ import Testing
         ("--since last --limit 3", 2, "--limit"),
         ("--timezone Berlin", 2, "Europe/Berlin"), ("--limit many", 2, "whole number"),
         ("--where mesage==1", 2, "^^^^^^"),
-        ("--sort dat", 2, "Did you mean 'date'?"), ("--group-by files.path", 2, "many values"),
+        ("--sort dat", 2, "Did you mean 'date'?"), ("--sort files.path", 2, "many values"),
         ("--format csv --columns sha,autor.name", 2, "'author.name'?"),
         ("--rows sections --columns sha", 2, "no single 'sha'"), ("--output -", 2, "--format csv"),
         ("--output .", 2, "published with the site"),
@@ -27,6 +27,10 @@ import Testing
         ("build ./nowhere", 1, "no folder"), ("--no-sync", 1, "no store"),
         ("--templates nowhere", 2, "init --templates"), ("--mailmap nowhere", 1, "cannot open"),
         ("github:team/app --api-url http://example.invalid", 2, "not HTTPS"), ("init --ci github", 2, "--source-url"),
+        ("init --ci github --revision v1 --source-url /srv/tool", 2, "a runner cannot clone"),
+        ("init --ci github --revision v1 --source-url file:///srv/tool", 2, "a runner cannot clone"),
+        ("init --ci gitlab --revision v1 --source-url ssh://git@example.org/tool", 2, "a runner cannot clone"),
+        ("init --ci gitlab --revision v1 --source-url git@github.com:a/b.git", 2, "such as https://github.com/a/b."),
         ("hide", 2, "nothing to hide"), ("log v1..v2", 2, "--since v1 --until v2"), ("--output a.xlsx", 2, ".csv"),
     ])
     func badInputNamesCauseAndRemedyAndWritesNothing(arguments: String, status: Int32, saying: String) throws {
@@ -236,7 +240,8 @@ import Testing
         ("{\n// it's [\nreports: [{\ntitle: 'a'\nlimit: 1,\n}],\n}", "commitreport.json:5: this is not valid JSON"),
         ("{title: ['a', 'b']}", "wrong kind"),
         ("{reports: [{grep: 'x'}]}", "no title"), ("{reports: [{title: 'A', where: 'x =='}]}", "the report 'A'"),
-        ("[]", "wrong shape"),
+        ("[]", "wrong shape"), ("{path: 'a',\n\"path\" /* again */ : 'b'}", "json:2: the key 'path' is given twice"),
+        ("{reports: [{title: 'A'}, {title: 'B', grep: 'x', 'grep': 'y'}]}", "the key 'grep' is given twice"),
     ])
     func aConfigIsChecked(config: String, saying: String) throws {
         try sandbox.write(config, to: "commitreport.json")
@@ -248,7 +253,7 @@ import Testing
     @Test func aConfigIsReadAsPeopleSaveItAndFlagsWin() throws {
         try Repo("app", in: sandbox).addThree()
         try sandbox.write(
-            "\u{FEFF}{\r\n // note\r\n \"sources\": [\"../app/\",],\r\n limit: 2, 'no-merges': true,\r\n}\r\n",
+            "\u{FEFF}{\r\n // limit: 3\r\n title: 'limit: \\' limit:',\r\n \"sources\": [\"../app/\",],\r\n limit: 2, 'no-merges': true,\r\n}\r\n",
             to: "settings/c.json")
         #expect(try sandbox.rows("subject", "--config", "settings/c.json") == ["One", "Two"])
         #expect(try sandbox.rows("subject", "--config", "settings/c.json", "--limit", "1") == ["One"])

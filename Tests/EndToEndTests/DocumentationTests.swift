@@ -36,7 +36,8 @@ import Testing
             !documented.contains($0)
                 && !documented.contains(String($0.trimmingPrefix("author.").trimmingPrefix("coauthors.")))
         }
-        #expect(keyPaths.count > 40 && missing == [])
+        #expect(keyPaths.count > 40)
+        #expect(missing == [])
     }
 
     @Test func everyTemplateVariableIsDocumented() throws {
@@ -45,7 +46,8 @@ import Testing
         for shape in TemplateSet.shapes {
             let name = shape.name.hasSuffix("View") ? String(shape.name.dropLast(4)) : shape.name
             let section = try page.captures("(?s)\n### \(name)\n(.*?)(?=\n#|$)").joined()
-            #expect(Set(try section.captures(#"\n\| `(\w+)` \|"#)) == Set(shape.fields.keys), "\(name)")
+            let differing = Set(try section.captures(#"\n\| `(\w+)` \|"#)).symmetricDifference(shape.fields.keys)
+            #expect(differing == [], "\(name)")
         }
     }
 
@@ -88,9 +90,11 @@ import Testing
         let tool = try Repo("tool", in: sandbox)
         let revision = try tool.commit(
             "Tool", ["Makefile": "install:\n\tmkdir -p $(PREFIX)/bin && cp '\(Sandbox.binary)' $(PREFIX)/bin\n"])
+        let url = "https://127.0.0.1/tool.git"
+        try sandbox.write("[url \"file://\(tool.path)\"]\n\tinsteadOf = \(url)\n", to: ".gitconfig")
         try tool.commit("Past the pinned revision", ["Makefile": nil])
         try sandbox.shell(
-            "cd app; GIT_AUTHOR_NAME=Today git commit -q --allow-empty -m Fresh; commitreport init --ci \(host) --source-url file://\(tool.path) --revision \(revision)"
+            "cd app; GIT_AUTHOR_NAME=Today git commit -q --allow-empty -m Fresh; commitreport init --ci \(host) --source-url \(url) --revision \(revision)"
         )
         let job = try sandbox.read("app/" + file)
         let variables = try job.captures(#"(COMMITREPORT_\w+: ".*")"#).map { "export " + $0.replacing(": ", with: "=") }

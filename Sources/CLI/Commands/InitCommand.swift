@@ -47,6 +47,14 @@ enum InitCommand {
                 "the job builds commitreport from source, and this binary does not know where it came from",
                 remedy: "Add --source-url with a clone URL of commitreport, and --revision with a commit or tag of it.")
         }
+        // A runner has neither this machine's files nor its SSH keys.
+        guard ["https://", "http://", "git://"].contains(where: source.lowercased().hasPrefix), Remote(source) != nil
+        else {
+            let example = Remote(source)?.forge.map { ", such as \($0.url)" } ?? ""
+            throw Failure.usage(
+                "the job builds commitreport from source, and a runner cannot clone '\(source)'",
+                remedy: "Give --source-url an https:// clone URL of commitreport\(example).")
+        }
         // Both go into YAML and a shell, where nothing else is sure to stay text.
         if let odd = [source, revision].first(where: {
             $0.hasPrefix("-") || !$0.utf8.allSatisfy { $0.isAlphanumeric || $0.isOne(of: "-_./:@+~") }
