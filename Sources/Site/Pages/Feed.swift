@@ -10,7 +10,7 @@ struct Feed: PageKind {
     private let identifier: String
 
     static func pages(in model: SiteModel) -> [Page] {
-        let latest = model.all.prefix(entryCount).filter { model.table.days[$0] != nil }
+        let latest = model.untilTip.prefix(entryCount).filter { model.table.days[$0] != nil }
         return [Page(at: PageLocation("feed.xml", title: "Commits"), Self.init, showing: latest)]
     }
 

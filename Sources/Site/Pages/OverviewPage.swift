@@ -9,7 +9,7 @@ struct OverviewPage: PageKind {
     private static let smallSelection = 60
     private static let recentDays = 30
 
-    /// The latest commits are a week's, or at least so many.
+    /// The latest commits are a week's, or as many whole days' as give at least so many.
     private enum Latest {
         static let days = 7
         static let fewestCommits = 15
@@ -39,15 +39,19 @@ struct OverviewPage: PageKind {
         self.model = model
         intro = views.mask.applied(to: model.options.intro)
         totals = model.all.totals
-        func within(days: Int) -> CommitList {
-            model.all.newestDay.map { model.all.within($0.advanced(by: 1 - days)...$0) } ?? model.all.prefix(0)
-        }
-        let month = within(days: Self.recentDays)
-        recent = month.count == model.all.count || month.isEmpty ? nil : month.totals
+        let month = model.tipDay.map { model.all.within($0.advanced(by: 1 - Self.recentDays)...$0) }
+        recent = month.flatMap { $0.count == model.all.count || $0.isEmpty ? nil : $0.totals }
         let isWhole = model.all.count <= Self.smallSelection
-        latest = isWhole ? model.all : model.all.prefix(max(within(days: Latest.days).count, Latest.fewestCommits))
+        latest = isWhole ? model.all : Self.latestDays(of: model.untilTip)
         let arranged = latest.arranged
         listing = try views.listing(isWhole ? Array(arranged.lines) : Self.highlights(of: arranged), of: arranged)
+    }
+
+    private static func latestDays(of commits: CommitList) -> CommitList {
+        let fewest = commits.prefix(Latest.fewestCommits)
+        guard let newest = commits.newestDay, let oldest = fewest.indices.last.flatMap({ commits.table.days[$0] })
+        else { return fewest }
+        return commits.within(min(oldest, newest.advanced(by: 1 - Latest.days))...newest)
     }
 
     /// The busiest sections, with the first few lines of each; the week's page has the rest.
@@ -86,4 +90,19 @@ struct OverviewPage: PageKind {
         "reports": .list { ReportPage.links(in: $0.model) },
         "hasReports": .flag { !$0.model.reports.isEmpty },
     ]
+}
+
+extension SiteModel {
+    /// The day from which "recent" counts back: that of the newest branch tip, or else of the newest commit.
+    var tipDay: Day? {
+        directory.moment(directory.repositories.compactMap(\.record.tipDate).max())?.day ?? all.newestDay
+    }
+
+    /// The selected commits without those that a wrong clock dated after every tip, unless that would leave none.
+    var untilTip: CommitList {
+        // Clocks that are only a little apart may still be on either side of midnight.
+        guard let lastDay = tipDay?.advanced(by: 1) else { return all }
+        let futureCount = days.prefix { $0.day.map { $0 > lastDay } == true }.reduce(0) { $0 + $1.commits.count }
+        return futureCount == 0 || futureCount == all.count ? all : all[futureCount..<all.count]
+    }
 }

@@ -19,12 +19,26 @@ struct WeekPage: PageKind {
         ]
     }
 
+    private struct AlsoLanded: TemplateContext {
+        let count: Int
+        /// Those in this part of the page.
+        let commits: [CommitView]
+
+        static let variables: Variables<Self> = [
+            "count": .number { $0.count },
+            "commits": .list { $0.commits },
+            "showsAuthors": .flag { _ in true },
+        ]
+    }
+
     private let monday: Day
     private let commits: CommitList
     /// Nil where the week before is not wholly known.
     private let countBefore: Int?
     private let releases: [Release]
-    private let listing: Listing
+    /// Nil in a part that has only what also landed.
+    private let listing: Listing?
+    private let alsoLanded: AlsoLanded?
 
     static func link(to day: Day) -> Link {
         Link(name: "Week \(day.isoWeek.number), \(day.isoWeek.year)", path: Address.week(of: day))
@@ -43,6 +57,7 @@ struct WeekPage: PageKind {
         let releases = Dictionary(grouping: model.directory.releases) {
             model.directory.moment($0.record.date)?.day.monday
         }
+        let landedLate = model.all.landedInLaterWeeks
         // A selection or a partial history may begin in the middle of its oldest week.
         let comparableWeeks = weeks.count - (model.options.selection.isEmpty && !model.directory.isPartial ? 1 : 2)
         return weeks.indices.flatMap { number in
@@ -50,21 +65,28 @@ struct WeekPage: PageKind {
             let commits = weeks[number].commits.arranged
             let before = number < comparableWeeks ? weeks[number + 1] : nil
             let countBefore = before.map { $0.monday.distance(to: monday) == 7 ? $0.commits.count : 0 }
-            return PageLocation(number, in: links).parts(forLines: commits.lines.count).map {
-                Page(at: $0, Self.init, showing: monday, commits, $1, countBefore, releases[monday] ?? [])
+            let late = landedLate[monday] ?? model.all.prefix(0)
+            return PageLocation(number, in: links).parts(forLines: commits.lines.count + late.count).map {
+                Page(at: $0, Self.init, showing: monday, commits, late, $1, countBefore, releases[monday] ?? [])
             }
         }
     }
 
+    /// `lines` counts the lines of `commits` first, and then those of `late`.
     init(
-        _ views: ViewFactory, monday: Day, commits: ArrangedList, lines: Range<Int>, countBefore: Int?,
+        _ views: ViewFactory, monday: Day, commits: ArrangedList, late: CommitList, lines: Range<Int>,
+        countBefore: Int?,
         releases: [Release]
     ) throws {
         self.monday = monday
         self.commits = commits.commits
         self.countBefore = countBefore
         self.releases = releases
-        listing = try views.listing(Array(lines), of: commits)
+        let ownLines = lines.clamped(to: commits.lines)
+        listing = try ownLines.isEmpty ? nil : views.listing(Array(ownLines), of: commits)
+        let lateLines = max(0, lines.lowerBound - commits.lines.count)..<max(0, lines.upperBound - commits.lines.count)
+        alsoLanded =
+            try lateLines.isEmpty ? nil : AlsoLanded(count: late.count, commits: views.commits(late[lateLines]))
     }
 
     private var change: String? {
@@ -89,6 +111,7 @@ struct WeekPage: PageKind {
         "releases": .list { $0.releases },
         "hasReleases": .flag { !$0.releases.isEmpty },
         "listing": .object { $0.listing },
+        "alsoLanded": .object { $0.alsoLanded },
     ]
 }
 
@@ -96,5 +119,16 @@ extension CommitList {
     /// Those with a date, newest first.
     var weeks: [(monday: Day, commits: CommitList)] {
         runs { table.days[$0]?.monday }.compactMap { monday, commits in monday.map { ($0, commits) } }
+    }
+
+    /// Those that landed in a later week than that of their date, by its Monday.
+    fileprivate var landedInLaterWeeks: [Day?: CommitList] {
+        func laterWeek(of index: CommitIndex) -> Day? {
+            let commit = table.commits[index]
+            guard let day = table.days[index], let landed = commit.landedDate, landed != commit.date else { return nil }
+            let monday = table.directory.zone.day(of: landed).monday
+            return monday > day ? monday : nil
+        }
+        return filter { laterWeek(of: $0) != nil }.grouped(by: laterWeek)
     }
 }
