@@ -63,6 +63,7 @@ let package = Package(
         .testTarget(name: "Support", dependencies: ["CLI", "commitreport"]),
         tests("PlatformTests", importing: ["Platform"]),
         tests("CommitsTests", importing: ["Commits"]),
+        tests("AncestryTests", importing: ["Ancestry"]),
         tests("FetchingTests", importing: ["Fetching"]),
         tests("CommitStoreTests", importing: ["CommitStore"], exclude: ["Fixtures"]),
         tests("DiffingTests", importing: ["Diffing"]),

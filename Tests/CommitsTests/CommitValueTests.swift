@@ -55,6 +55,19 @@ import Text
             ("https://git.sr.ht/~me/app", "https://git.sr.ht/~me/app/commit/"),
             ("ssh://git@codeberg.org/team/app.git", "https://codeberg.org/team/app/commit/"),
             ("http://gitea.example.org:3000/team/app.git", "http://gitea.example.org:3000/team/app/commit/"),
+            ("git@ssh.dev.azure.com:v3/org/plan/app", "https://dev.azure.com/org/plan/_git/app/commit/"),
+            ("https://org@dev.azure.com/org/plan/_git/app", "https://dev.azure.com/org/plan/_git/app/commit/"),
+            (
+                "ssh://git@bitbucket.example.org:7999/key/app.git",
+                "https://bitbucket.example.org/projects/KEY/repos/app/commits/"
+            ),
+            (
+                "https://bitbucket.example.org/scm/~me/app.git",
+                "https://bitbucket.example.org/users/me/repos/app/commits/"
+            ),
+            ("github-work:team/app", nil), ("git@work.github.com:team/app", nil), ("git@192.0.2.1:team/app.git", nil),
+            ("git@gitlab.example.internal:team/app", nil), ("ssh://me@review.example.org:29418/team/app", nil),
+            ("https://git.example.org/cgit/app.git", nil), ("me@example.org:repos/app.git", nil),
             ("git://git.kernel.org/pub/scm/git/git.git", nil), ("../other:name", nil), ("file:///srv/app", nil),
         ] as [(String, String?)])
     func linksToForges(remote: String, prefix: String?) { #expect(Remote(remote)?.forge?.commitPrefix == prefix) }

@@ -120,7 +120,7 @@ import Testing
 
     @Test(arguments: [
         "rm Output/site/index.html Output/commits.csv; rm -r Output/site/weeks",
-        "truncate -s 100 Output/site/days/2024-01-05.html Output/commits.csv",
+        "truncate -s 0 Output/site/days/2024-01-05.html; truncate -s 100 Output/commits.csv",
         "truncate -s 300 Output/site/.commitreport-manifest",
         "git commit -q --allow-empty -m Newer && \(build) && rm Output/site/.commitreport-manifest && git reset -q --soft HEAD~",
         "git reset -q --soft HEAD~99 && \(build) && git reset -q --soft ORIG_HEAD && commitreport sync",
@@ -152,6 +152,8 @@ import Testing
             sandbox.read("docs/.commitreport-manifest").replacing("\nend ", with: "\n" + forged.joined() + "end "),
             to: "docs/.commitreport-manifest")
         try sandbox.shell("ln -s ../elsewhere docs/reports")
+        #expect(try sandbox.attempt(build + ["--limit", "1"]).errors.contains("docs/CNAME is in the way"))
+        try sandbox.shell("sed -i /CNAME/d docs/.commitreport-manifest")
         try sandbox.run(build + ["--limit", "1"])
         #expect(try theirs.map(sandbox.read) == theirs.map { _ in "mine" })
         #expect(try sandbox.files(in: "docs/days").count == 2)
