@@ -36,7 +36,7 @@ import Text
             message.proseAndTrailers.trailers.map { "\($0.key)=\($0.value)" } == [
                 "Closes=#4", "CO-AUTHORED-BY=Ben <b@x.org> folded",
             ])
-        #expect(message.coauthors == [Identity(name: "Ben", email: "b@x.org")])
+        #expect(message.credits.map(\.identity) == [Identity(name: "Ben", email: "b@x.org")])
         #expect(message.mentions == ["0123456", "1a2b3c4d"])
         #expect(Message("S\n\nhttps://example.org/a").proseAndTrailers.trailers.isEmpty)
     }
@@ -55,6 +55,19 @@ import Text
             ("https://git.sr.ht/~me/app", "https://git.sr.ht/~me/app/commit/"),
             ("ssh://git@codeberg.org/team/app.git", "https://codeberg.org/team/app/commit/"),
             ("http://gitea.example.org:3000/team/app.git", "http://gitea.example.org:3000/team/app/commit/"),
+            ("git@ssh.dev.azure.com:v3/org/plan/app", "https://dev.azure.com/org/plan/_git/app/commit/"),
+            ("https://org@dev.azure.com/org/plan/_git/app", "https://dev.azure.com/org/plan/_git/app/commit/"),
+            (
+                "ssh://git@bitbucket.example.org:7999/key/app.git",
+                "https://bitbucket.example.org/projects/KEY/repos/app/commits/"
+            ),
+            (
+                "https://bitbucket.example.org/scm/~me/app.git",
+                "https://bitbucket.example.org/users/me/repos/app/commits/"
+            ),
+            ("github-work:team/app", nil), ("git@work.github.com:team/app", nil), ("git@192.0.2.1:team/app.git", nil),
+            ("git@gitlab.example.internal:team/app", nil), ("ssh://me@review.example.org:29418/team/app", nil),
+            ("https://git.example.org/cgit/app.git", nil), ("me@example.org:repos/app.git", nil),
             ("git://git.kernel.org/pub/scm/git/git.git", nil), ("../other:name", nil), ("file:///srv/app", nil),
         ] as [(String, String?)])
     func linksToForges(remote: String, prefix: String?) { #expect(Remote(remote)?.forge?.commitPrefix == prefix) }
@@ -112,7 +125,7 @@ import Text
             named: "list")
         #expect(
             list.items == [
-                .commit("abcdef1"), .person(["A #1"]), .person(["Ben Thistle"]), .person(["Cleo"]),
+                .commit("abcdef1"), .person(["A #1"]), .person(["Ben Thistle", "b@x.org"]), .person(["Cleo"]),
                 .person(["Di", "d \"x\" y"]), .person(["Eli"]),
             ])
         let failure = #expect(throws: Failure.self) { try list.read("\nBen Thistle\n", named: "list") }

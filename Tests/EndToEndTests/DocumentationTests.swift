@@ -31,21 +31,23 @@ import Testing
 
     @Test func everyKeyPathIsDocumented() throws {
         let documented = Set(try Self.page("docs/predicates.md").captures("`([^`\n]+)`"))
-        let keyPaths = CommitEntity.entity.keyPaths + CommitEntity.entity.sectionAttributes.map(\.keyPath)
+        let keyPaths = CommitEntity.usual.keyPaths + CommitEntity.usual.sectionAttributes.map(\.keyPath)
         let missing = keyPaths.filter {
             !documented.contains($0)
                 && !documented.contains(String($0.trimmingPrefix("author.").trimmingPrefix("coauthors.")))
         }
-        #expect(keyPaths.count > 40 && missing == [])
+        #expect(keyPaths.count > 40)
+        #expect(missing == [])
     }
 
     @Test func everyTemplateVariableIsDocumented() throws {
-        let page = try Self.page("docs/templates.md")
+        let page = try Self.page("docs/variables.md")
         #expect(TemplateSet.shapes.count > 40)
         for shape in TemplateSet.shapes {
             let name = shape.name.hasSuffix("View") ? String(shape.name.dropLast(4)) : shape.name
-            let row = try page.captures("\n\\| \(name) \\|(.*)").joined()
-            #expect(Set(try row.captures(#"`(\w+)`"#)) == Set(shape.fields.keys), "\(name)")
+            let section = try page.captures("(?s)\n### \(name)\n(.*?)(?=\n#|$)").joined()
+            let differing = Set(try section.captures(#"\n\| `(\w+)` \|"#)).symmetricDifference(shape.fields.keys)
+            #expect(differing == [], "\(name)")
         }
     }
 
@@ -88,9 +90,11 @@ import Testing
         let tool = try Repo("tool", in: sandbox)
         let revision = try tool.commit(
             "Tool", ["Makefile": "install:\n\tmkdir -p $(PREFIX)/bin && cp '\(Sandbox.binary)' $(PREFIX)/bin\n"])
+        let url = "https://127.0.0.1/tool.git"
+        try sandbox.write("[url \"file://\(tool.path)\"]\n\tinsteadOf = \(url)\n", to: ".gitconfig")
         try tool.commit("Past the pinned revision", ["Makefile": nil])
         try sandbox.shell(
-            "cd app; GIT_AUTHOR_NAME=Today git commit -q --allow-empty -m Fresh; commitreport init --ci \(host) --source-url file://\(tool.path) --revision \(revision)"
+            "cd app; GIT_AUTHOR_NAME=Today git commit -q --allow-empty -m Fresh; commitreport init --ci \(host) --source-url \(url) --revision \(revision)"
         )
         let job = try sandbox.read("app/" + file)
         let variables = try job.captures(#"(COMMITREPORT_\w+: ".*")"#).map { "export " + $0.replacing(": ", with: "=") }
