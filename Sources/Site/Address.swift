@@ -26,6 +26,13 @@ enum Address {
         "repositories/\(slug(repository.name, distinguishedBy: [repository.forge == nil ? name : repository.key])).html"
     }
 
+    /// Only the last part of the path is readable, and only up to an `@`, after which an e-mail address may go on.
+    static func place(_ path: String, in repository: Repository) -> String {
+        let name = path.isEmpty ? repository.record.identity.name : PathTree.name(of: path)
+        let start = name.bytes.drop { $0 == .ascii("@") }.prefix { $0 != .ascii("@") }
+        return String(joining: "code/", slug(start.text, distinguishedBy: [path, repository.path]), ".html")
+    }
+
     /// The owner chooses the titles and links to these pages, so a plain title needs no digest.
     static func report(_ title: String) -> String {
         let isPlain = title.isASCII && !readable(title).isEmpty

@@ -14,6 +14,7 @@ enum PageKinds {
             ReleasePage.self,
             ActivityPage.self,
             FilesPage.self,
+            CodePage.self,
             ReportPage.self,
             SearchPage.self,
             Feed.self,

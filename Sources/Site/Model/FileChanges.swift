@@ -18,6 +18,12 @@ struct FileChanges: Sendable {
         let deletions: Int32
     }
 
+    /// Both are positions in `files`.
+    struct Rename {
+        let old: Int
+        let new: Int
+    }
+
     private(set) var files: [PathName] = []
     private(set) var folders: [PathName] = []
     /// For each file, its first two levels, which say what a change was about in most projects: `Sources/` and
@@ -25,6 +31,7 @@ struct FileChanges: Sendable {
     private(set) var foldersOfFiles: [(outer: Int, inner: Int)] = []
     private var changes: [Change] = []
     private var ranges = IDTable<FetchedRow, Range<Int>>()
+    private var renames = IDTable<FetchedRow, [Rename]>()
 
     init(of ids: [CommitID], from perspective: Perspective, in snapshot: Snapshot) throws {
         let isSelected = IDTable(ids.lazy.map { ($0, true) })
@@ -42,10 +49,36 @@ struct FileChanges: Sendable {
             changes.append(Change(file: file, additions: change.additions, deletions: change.deletions))
         }
         findFolders()
+        try findRenames(in: snapshot)
     }
 
     func forEachChange(of commit: CommitID, _ body: (Change) -> Void) {
         for position in ranges[commit] ?? 0..<0 { body(changes[position]) }
+    }
+
+    /// Those whose old name one of the commits changed too.
+    func renames(in commit: CommitID) -> [Rename] { renames[commit] ?? [] }
+
+    private mutating func findRenames(in snapshot: Snapshot) throws {
+        let entity = CommitEntity.usual
+        let path = entity.field("files.path")
+        let previousPath = entity.field("files.previousPath")
+        let renaming = try Query(FetchRequest(matching: FetchPredicate("ANY files.previousPath != nil"))).plan
+        let ids = try snapshot.fetch(renaming).ids.filter { ranges[$0] != nil }
+        let records = try snapshot.records(
+            of: Projection(of: renaming.entity, fields: [path, previousPath]), withIDs: ids)
+        let positions = Dictionary(zip(files, files.indices)) { first, _ in first }
+        for (id, record) in zip(ids, records) {
+            guard let first = ranges[id]?.first else { continue }
+            let repository = files[Int(changes[first].file)].repository
+            renames[id] = record.members(at: path).compactMap { file in
+                func position(of field: Field) -> Int? {
+                    file[field].text.flatMap { positions[PathName(repository: repository, path: ExactText($0))] }
+                }
+                guard let old = position(of: previousPath), let new = position(of: path) else { return nil }
+                return Rename(old: old, new: new)
+            }
+        }
     }
 
     private mutating func findFolders() {

@@ -21,6 +21,8 @@ final class SiteModel: Shown {
     let reports: [Report]
     /// The commits of each day that has any, newest first. Those without a date come last.
     let days: [(day: Day?, commits: CommitList)]
+    let code: Code
+    private let linkIndex: PlaceLinkIndex
     private let byAuthor: [PersonID: CommitList]
     private let byCoauthor: [PersonID: CommitList]
     private let byRelease: [ReleaseID?: CommitList]
@@ -46,6 +48,8 @@ final class SiteModel: Shown {
             for person in table.coauthors(of: index) { coauthored[person.id, default: []].append(index) }
         }
         byCoauthor = coauthored.mapValues { CommitList($0, in: table) }
+        code = try Code(of: table)
+        linkIndex = PlaceLinkIndex(of: try table.fileChanges(), in: code)
     }
 
     /// The days that have a date.
@@ -57,6 +61,8 @@ final class SiteModel: Shown {
 
     /// Nil stands for what is not yet released.
     func commits(in release: Release?) -> CommitList { byRelease[release?.record.id] ?? all.prefix(0) }
+
+    func links(for commits: CommitList) -> PlaceLinks { linkIndex.links(for: commits) }
 
     func add(to fingerprint: inout Digest) { fingerprint.add(state.value) }
 }
