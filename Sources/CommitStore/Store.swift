@@ -25,6 +25,9 @@ package final class Store: Sendable {
 
     package static let inMemory = ":memory:"
 
+    /// "cmrx", in the header of what `--format sqlite` writes.
+    package static let applicationIDOfExports = 0x636D_7278
+
     package let path: String
     let connection: Serialized<Connection>
 

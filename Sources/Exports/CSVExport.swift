@@ -10,6 +10,9 @@ struct CSVExport: Export {
         "subject",
         "fileCount", "additions", "deletions", "url", "isMerge", "author.isBot",
     ]
+    /// Excel spills a longer cell into the next rows. One character is spared for the guard against formulas.
+    private static let longestCell = 32_766
+    private static let cutMark = "… [cut: JSON has all of it]"
     private static let quotes = Escapes { $0 == .ascii("\"") ? "\"\"" : nil }
 
     private let table: Table
@@ -47,7 +50,12 @@ struct CSVExport: Export {
     }
 
     private func write(_ cell: String, to stream: OutputStream) {
-        let text = stream.isTerminal ? cell.forTerminal(keeping: "\t\n") : cell
+        var text = stream.isTerminal ? cell.forTerminal(keeping: "\t\n") : cell
+        if stream.isFile, text.utf8.count > Self.longestCell, text.utf16.count > Self.longestCell {
+            text =
+                String(decoding: text.utf16.prefix(Self.longestCell - Self.cutMark.count), as: UTF16.self)
+                + Self.cutMark
+        }
         let isFormula = Self.couldRun(text)
         guard isFormula || needsQuotes.occurs(in: text) else { return stream.buffer.append(text) }
         stream.buffer.append(isFormula ? "\"'" : "\"")

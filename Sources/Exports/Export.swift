@@ -2,12 +2,12 @@ import CommitStore
 import Fetching
 
 package enum ExportFormat: String, CaseIterable, Sendable {
-    case csv, json, jsonl, markdown, changelog
+    case csv, json, jsonl, markdown, changelog, sqlite
 
     package var fileExtension: String { self == .markdown || self == .changelog ? "md" : rawValue }
 
     package func fileName(for rows: RowKind) -> String {
-        "\(self == .changelog ? rawValue : rows.rawValue).\(fileExtension)"
+        "\(self == .changelog ? rawValue : self == .sqlite ? "report" : rows.rawValue).\(fileExtension)"
     }
 
     /// Throws for a column that does not exist, before anything is synced.
@@ -16,6 +16,7 @@ package enum ExportFormat: String, CaseIterable, Sendable {
         case .csv: try CSVExport(shape)
         case .json, .jsonl: try JSONExport(shape, asLines: self == .jsonl)
         case .markdown: try MarkdownExport(shape)
+        case .sqlite: DatabaseExport()
         case .changelog: try ChangelogExport(shape)
         }
     }
@@ -25,6 +26,12 @@ package struct ExportContent {
     package let results: FetchResults
     /// What landed in the period with a date before it.
     package let alsoLanded: FetchResults?
+    /// For a digest of a whole month, quarter or year: the same selection in the one before.
+    package var before: (name: String, results: FetchResults)?
+    /// The members of the selected teams who have no commit here.
+    package var quietMembers: [String] = []
+    /// The same selection as rows of another kind. Nil where those cannot be known.
+    package var otherRows: (ExportShape) throws -> (ExportShape, FetchResults)? = { _ in nil }
     let snapshot: Snapshot
 
     package init(_ results: FetchResults, alsoLanded: FetchResults? = nil, in snapshot: Snapshot) {

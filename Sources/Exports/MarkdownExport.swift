@@ -25,6 +25,27 @@ struct MarkdownExport: Export {
     var listsAlsoLanded: Bool { lines != nil }
 
     func write(_ content: ExportContent, to stream: OutputStream) throws {
+        try writeCommits(content, to: stream)
+        if !content.quietMembers.isEmpty {
+            stream.buffer.append(
+                "\n## No commits\n\n\(content.quietMembers.map(Self.inline).joined(separator: ", "))\n")
+        }
+        guard lines != nil, let before = content.before else { return }
+        stream.buffer.append("\n## Against \(before.name)\n\n| | Commits | \(before.name) |\n| --- | --: | --: |\n")
+        let now = Dictionary(content.results.sections.map { ($0.shownName, $0.count) }, uniquingKeysWith: +)
+        let then = Dictionary(before.results.sections.map { ($0.shownName, $0.count) }, uniquingKeysWith: +)
+        var seen: Set<String> = []
+        for section in content.results.sections + before.results.sections
+        where !section.isWhole && seen.insert(section.shownName).inserted {
+            let name = section.shownName
+            stream.buffer.append(
+                "| \(Self.inline(name)) | \((now[name] ?? 0).grouped) | \((then[name] ?? 0).grouped) |\n")
+        }
+        stream.buffer.append(
+            "| **All** | \(content.results.ids.count.grouped) | \(before.results.ids.count.grouped) |\n")
+    }
+
+    private func writeCommits(_ content: ExportContent, to stream: OutputStream) throws {
         let total = content.results.ids.count
         stream.buffer.append(
             "# \(Self.inline(title))\n\n\(total == 0 ? "No \(unit)s" : total.counted(unit))\(selection).\n")
@@ -63,7 +84,7 @@ struct MarkdownExport: Export {
     private func writeTable(_ sections: [Section], from snapshot: Snapshot, to stream: OutputStream) throws {
         func writeRow(_ cells: [String]) { stream.buffer.append("| " + cells.joined(separator: " | ") + " |\n") }
         stream.buffer.append("\n")
-        writeRow(table.keyPaths)
+        writeRow(table.headings)
         writeRow(table.columns.map { $0.kind == .number ? "--:" : "---" })
         try table.forEachRow(of: sections, in: snapshot) { row in
             writeRow(

@@ -34,6 +34,14 @@ package final class OutputStream {
         return checksum.value
     }
 
+    func copy(from source: OpenFile) throws {
+        var block = [UInt8](repeating: 0, count: Self.blockSize)
+        while case let count = try block.withUnsafeMutableBytes(source.read), count > 0 {
+            buffer.append(block[..<count])
+            try flushIfFull()
+        }
+    }
+
     /// Call it between rows.
     func flushIfFull() throws { if buffer.count >= Self.blockSize { try flush() } }
 

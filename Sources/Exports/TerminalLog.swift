@@ -56,7 +56,7 @@ package struct TerminalLog: Export {
     }
 
     private func writeTable(_ sections: [Section], from snapshot: Snapshot, to stream: OutputStream) throws {
-        var pending = [table.keyPaths]
+        var pending = [table.headings]
         var widths: [Int] = []
         func writePending() throws {
             let hasHeader = widths.isEmpty

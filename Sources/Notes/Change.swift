@@ -27,7 +27,7 @@ struct Change: TemplateContext {
     private static let shortHashLength = 7
     private static let upkeepWords: Set = [
         "build", "chore", "ci", "deps", "doc", "docs", "documentation", "gha", "release", "release-notes", "relnotes",
-        "style", "test", "tests", "thanks", "workflow",
+        "style", "test", "tests", "thanks", "wip", "workflow",
     ]
 
     let id: CommitID
@@ -57,13 +57,18 @@ struct Change: TemplateContext {
 
     /// Chores, tests, CI, docs, and whatever a bot did that is no fix or feature.
     var isUpkeep: Bool {
-        if let word = (headline.type ?? headline.scope)?.lowercasedASCII, Self.upkeepWords.contains(word) {
+        if let word = (headline.type ?? headline.scope)?.lowercasedASCII.prefix(while: { $0 != "(" }),
+            Self.upkeepWords.contains(String(word))
+        {
             return true
         }
         return record[Fields.isByBot].integer == 1 && !["feat", "fix", "perf"].contains(headline.type)
     }
 
-    private var title: String { headline.title.isEmpty ? "(no message)" : mask.applied(to: headline.title) }
+    /// reStructuredText doubles the backticks around code.
+    private var title: String {
+        headline.title.isEmpty ? "(no message)" : mask.applied(to: headline.title).replacing("``", with: "`")
+    }
     private var number: Int? { record[Fields.pullRequest].integer }
 
     private func html(_ text: String) -> String {
@@ -108,7 +113,7 @@ package struct Reference: TemplateContext {
         "name": .text { $0.name },
         "url": .text { $0.url },
         "linkMarkdown": .markup { reference in
-            let name = MessageHTML.markdownLine(reference.name)
+            let name = Escapes.markdown.apply(to: reference.name.forTerminal())
             return reference.url.map { "[\(name)](\(Escapes.markdownURL.apply(to: $0)))" } ?? name
         },
     ]

@@ -58,7 +58,8 @@ package struct Report {
         try project.fetchDetails(into: store, scope: scope) { snapshot in
             try snapshot.fetch(selection.resolved(in: snapshot, with: increment(in: store)).query.plan.widened).ids
         }
-        if site != nil || selection.needsOwnership(forColumns: request.shape.columns) { try project.blame(into: store) }
+        let hasOwners = site != nil || destinations?.formats.contains(.export(.sqlite)) == true
+        if hasOwners || selection.needsOwnership(forColumns: request.shape.columns) { try project.blame(into: store) }
         return scope
     }
 

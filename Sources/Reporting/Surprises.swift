@@ -26,7 +26,7 @@ struct Surprises {
     }
 
     private func leftOutTags() throws -> [String] {
-        guard selection.isForNotes, selection.request.release == nil else { return [] }
+        guard selection.isForNotes, [nil, "latest", "next"].contains(selection.request.release) else { return [] }
         return try snapshot.repositories().flatMap(\.leftOutTags).map {
             "the tags that begin with '\($0)' are left out, since no folder has that name. --series \($0)=DIR names one, and =none says that they are no releases"
         }

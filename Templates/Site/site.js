@@ -1,5 +1,5 @@
 // @ts-check
-// Makes each table of the class "sortable" sort by the column whose heading is clicked.
+// Makes each table of the class "sortable" sort by the column whose heading is clicked, and the field "filter" hide rows.
 "use strict";
 
 const collator = new Intl.Collator("en", { numeric: true });
@@ -7,7 +7,7 @@ const collator = new Intl.Collator("en", { numeric: true });
 /** @type {(cell: HTMLElement, isNumeric: boolean) => string | number} */
 function sortKey(cell, isNumeric) {
   const text = cell.dataset.sort ?? cell.textContent ?? "";
-  return isNumeric ? Number(text.replace(/\D/g, "") || -1) : text;
+  return isNumeric ? Number(text.replace(/\D/g, "").replace(/^/, text.startsWith("−") ? "-" : "") || -1) : text;
 }
 
 /** @type {(table: HTMLTableElement, heading: HTMLTableCellElement) => void} */
@@ -34,4 +34,16 @@ for (const table of document.querySelectorAll("table")) {
     button.addEventListener("click", () => sortBy(table, heading));
     heading.append(button);
   }
+}
+
+const filter = document.getElementById("filter");
+if (filter instanceof HTMLInputElement) {
+  /** @type {(text: string) => string} */
+  const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  filter.hidden = false;
+  filter.addEventListener("input", () => {
+    for (const row of document.querySelector("table")?.tBodies[0].rows ?? []) {
+      row.hidden = !plain(row.cells[0].textContent ?? "").includes(plain(filter.value.trim()));
+    }
+  });
 }

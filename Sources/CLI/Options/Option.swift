@@ -49,7 +49,7 @@ package struct Option: Sendable {
     static let format = Option(
         "format", "FORMAT", for: [.build], traits: [.repeatable],
         choices: ["html"] + ExportFormat.allCases.map(\.rawValue),
-        "html, csv, json, jsonl, markdown or changelog; several with commas. Default: html, or what the extension of --output says."
+        "html, csv, json, jsonl, markdown, changelog or sqlite; several with commas. Default: html, or what the extension of --output says."
     )
     static let output = Option(
         "output", "PATH", for: [.build], traits: [.path],

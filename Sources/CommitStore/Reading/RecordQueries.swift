@@ -18,6 +18,17 @@ extension Snapshot {
         }
     }
 
+    /// A to Z.
+    package func teams() throws -> [TeamRecord] {
+        let members = try rows("SELECT DISTINCT team_id, name FROM team_member ORDER BY fold(name, 1), name") {
+            (team: $0.id() as TeamID, name: $0.text())
+        }
+        return try rows("SELECT id, name FROM team ORDER BY fold(name, 1), name") { row in
+            let id: TeamID = row.id()
+            return TeamRecord(id: id, name: row.text(), members: members.filter { $0.team == id }.map(\.name))
+        }
+    }
+
     package func repositories() throws -> [RepositoryRecord] {
         try rows(
             """

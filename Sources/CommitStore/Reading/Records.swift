@@ -46,3 +46,10 @@ package struct Mention: Sendable {
     package let target: CommitID
     package let targetHash: String
 }
+
+package struct TeamRecord: Sendable {
+    package let id: TeamID
+    package let name: String
+    /// Those whom the config names in it now, A to Z, whether or not they have committed lately.
+    package let members: [String]
+}

@@ -21,6 +21,11 @@ enum Schema {
             version = row.int()
             isEmpty = row.flag()
         }
+        guard owner != Store.applicationIDOfExports else {
+            throw Failure(
+                "\(connection.path) is an export of --format sqlite, not a store",
+                remedy: "Name the repository, or a store that 'commitreport sync --store' wrote.")
+        }
         guard owner == applicationID && version > 0 || (owner == 0 && version == 0 && isEmpty) else {
             throw Failure(
                 "\(connection.path) is another program's database, not a commitreport store",

@@ -86,7 +86,9 @@ package struct SeriesRules: Sendable {
             guard let tags = groups[prefix]?.filter(isWanted), !tags.isEmpty else { continue }
             if try hasFolder(folder(ofSeries: prefix)) {
                 result.series.append(ReleaseSeries(name: prefix, tags: tags))
-            } else if !wanted.isEmpty || Self.isWhollyBefore(tags, main) || Self.isWhollyBefore(main, tags) {
+            } else if !wanted.isEmpty || Self.isWhollyBefore(tags, main) || Self.isWhollyBefore(main, tags)
+                || Self.outlives(tags, main)
+            {
                 main += tags
             } else {
                 result.leftOut.append(prefix)
@@ -111,6 +113,13 @@ package struct SeriesRules: Sendable {
         else { return false }
         // Versions go on where they left off, which a tag such as before-python-3.12 seldom does.
         return last <= first && lowest.numbers[0] - highest.numbers[0] <= 1
+    }
+
+    /// True where a project tagged in two ways for a while, and went on in one.
+    private static func outlives(_ tags: [ReleaseTag], _ main: [ReleaseTag]) -> Bool {
+        let fewestLater = 3
+        guard let last = main.compactMap(\.time).max() else { return false }
+        return tags.count { $0.time ?? .min > last } >= fewestLater
     }
 
     /// Drops `v1` and `v1.2` where they only follow `v1.2.3`.

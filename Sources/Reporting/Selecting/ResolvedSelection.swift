@@ -1,5 +1,7 @@
 import CommitStore
+import Commits
 import Diagnostics
+import Exports
 import Fetching
 import Text
 
@@ -86,6 +88,53 @@ final class ResolvedSelection {
         let query = try Self.query(
             matching: [hasLanded, isEarlier] + undated, for: selection, from: perspective, in: snapshot)
         return try snapshot.fetch(query.plan.leavingOutUnknownRows)
+    }
+
+    /// For a selection of a whole month, quarter or year: what it selects in the one before.
+    func periodBefore() throws -> (name: String, results: FetchResults)? {
+        let zone = snapshot.zone
+        func times(of period: CalendarPeriod) -> Range<Int> {
+            zone.time(on: period.days.lowerBound)..<zone.time(on: period.days.upperBound.advanced(by: 1))
+        }
+        guard let start = selection.period.earliestTime, selection.request.limit == nil,
+            try !snapshot.repositories().contains(where: \.isPartial)
+        else { return nil }
+        let periods = [.month, .quarter, .year].map { CalendarPeriod($0, containing: zone.day(of: start)) }
+        guard let before = periods.first(where: { times(of: $0) == selection.period.dates })?.previous else {
+            return nil
+        }
+        let isBefore = CommitEntity(perspective).predicate(forDates: times(of: before))
+        let query = try Self.query(matching: [isBefore] + undated, for: selection, from: perspective, in: snapshot)
+        return (before.inWords, try snapshot.fetch(query.plan.leavingOutUnknownRows))
+    }
+
+    /// The members of the teams that were asked for who have no selected commit, and none that also landed.
+    func quietMembers() throws -> [String] {
+        let wanted = selection.request.teams.map { $0.trimmed.folded(.all) }
+        guard !wanted.isEmpty, selection.request.limit == nil else { return [] }
+        let ids = try results().ids + (alsoLanded()?.ids ?? [])
+        let byAuthor = FetchRequest(matching: Snapshot.predicate(forIDs: ids), groupedBy: [SortKey("author")])
+        let heard = Set(try snapshot.fetch(Query(byAuthor).plan).sections.map(\.name))
+        return try snapshot.teams().filter { wanted.contains($0.name.folded(.all)) }.flatMap(\.members).filter {
+            !heard.contains($0)
+        }
+    }
+
+    /// The same commits, ungrouped, as the rows that `wanted` asks for. Nil where those cannot be known.
+    func rows(_ wanted: ExportShape) throws -> (ExportShape, FetchResults)? {
+        guard try wanted.rows != .ownership || snapshot.repositories().allSatisfy(\.hasOwnership) else { return nil }
+        var request = selection.request
+        request.subject = .commits
+        request.groupBy = []
+        request.sort = nil
+        request.limit = nil
+        let limited = try selection.request.limit == nil ? [] : [membership()]
+        let other = try Selection(request, shape: wanted, in: selection.project).resolved(
+            in: snapshot, with: increment, within: limited)
+        var shape = wanted
+        shape.entity = other.query.plan.entity
+        shape.sectionKeys = other.selection.sectionKeys
+        return (shape, try other.results())
     }
 
     /// Refuses what is surely a slip, and says what the selection may lack.

@@ -35,7 +35,12 @@ final class ExportSetup {
         throws
     {
         let export = try format.export(shape(for: selected))
-        let content = try content(of: selected)
+        var content = try content(of: selected)
+        if format == .markdown {
+            content.before = try selected.periodBefore()
+            content.quietMembers = try selected.quietMembers()
+        }
+        content.otherRows = selected.rows
         let guardsFile = destinations.replacesOnlyOwnFiles && destinations.isNamed(path) && Files.isRegular(path)
         let foreign = try guardsFile ? Self.foreignChecksum(at: path, store: store) : nil
         try narrator.stage("Writing \(path)") { _ in
@@ -62,7 +67,9 @@ final class ExportSetup {
         let content = try content(of: selected)
         if content.results.ids.isEmpty { narrator.say("No commits.") }
         let log = try TerminalLog(shape(for: selected), usesColour: usesColour)
-        try OutputStream.writing(to: .standardOutput) { try log.write(content, to: $0) }
+        try Pager.writing(through: request.project.environment["PAGER"]) { file in
+            try OutputStream.writing(to: file) { try log.write(content, to: $0) }
+        }
     }
 
     /// So that the next run can tell these files from the user's own. Call it once the snapshot is closed.

@@ -13,19 +13,25 @@ final class Directory: Sendable {
     /// All that have a selected commit, newest first.
     let releases: [Release]
     let repositories: [Repository]
+    let teams: [Team]
     /// When part of a history is missing, no commit is known to be someone's first.
     let isPartial: Bool
     let peopleByID: IDTable<Tables.Person, Person>
     let releasesByID: IDTable<Tables.Release, Release>
     let repositoriesByID: IDTable<Tables.Repository, Repository>
     let coauthors: IDTable<FetchedRow, [Person]>
+    /// For each person, how many of the selected commits credit them in each role but that of co-author.
+    let roleCounts: [PersonID: [String: Int]]
 
     init(of commits: [CommitSummary], in snapshot: Snapshot) throws {
         zone = snapshot.zone
         let isSelected = IDTable(commits.lazy.map { ($0.id, true) })
-        let credits = try snapshot.credits(in: commits.map(\.id)).filter {
-            $0.role == Credit.coauthorRole && isSelected[$0.commit] != nil
+        let allCredits = try snapshot.credits(in: commits.map(\.id)).filter { isSelected[$0.commit] != nil }
+        let credits = allCredits.filter { $0.role == Credit.coauthorRole }
+        roleCounts = allCredits.reduce(into: [:]) { counts, credit in
+            if credit.role != Credit.coauthorRole { counts[credit.person, default: [:]][credit.role, default: 0] += 1 }
         }
+        teams = try snapshot.teams().map(Team.init)
         var hasPage = IDTable(commits.lazy.map { ($0.author, true) })
         for credit in credits { hasPage[credit.person] = true }
         people = try snapshot.people().filter { hasPage[$0.id] != nil }.map(Person.init)

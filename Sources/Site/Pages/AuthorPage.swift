@@ -1,5 +1,6 @@
 import Commits
 import Rendering
+import Text
 
 /// A person's page, or the page for one year of their commits.
 struct AuthorPage: PageKind {
@@ -10,7 +11,17 @@ struct AuthorPage: PageKind {
     private static let latestCount = 50
     private static let shownCoauthored = 100
     private static let shownFolders = 6
+    private static let fewestForChart = 10
     private static let daysInCalendar = 52 * 7
+
+    struct Role: TemplateContext, Shown {
+        let name: String
+        let count: Int
+
+        func add(to fingerprint: inout Digest) { "\(count) \(name)".add(to: &fingerprint) }
+
+        static let variables: Variables<Self> = ["name": .text { $0.name }, "count": .number { $0.count }]
+    }
 
     private let person: PersonView
     private let totals: Totals
@@ -21,6 +32,9 @@ struct AuthorPage: PageKind {
     private var folders: [PlaceRow] = []
     private var coauthored: [CommitView] = []
     private var coauthoredCount = 0
+    private var chart: Chart?
+    private var roles: [Role] = []
+    private var teams: [Team] = []
 
     static func pages(in model: SiteModel) -> [Page] {
         model.directory.people.flatMap { person in
@@ -30,9 +44,14 @@ struct AuthorPage: PageKind {
                 let name = year.map(String.init) ?? "Undated"
                 return Link(name: name, path: Address.part(name.lowercased(), of: person.path))
             }
+            let roles = model.directory.roleCounts[person.id]?.map(Role.init).sorted {
+                ($1.count, $0.name) < ($0.count, $1.name)
+            }
             let main = Page(
-                at: PageLocation(person.path, title: person.name), Self.init(_:person:commits:coauthored:years:),
-                showing: person, commits, model.commits(coauthoredBy: person), links)
+                at: PageLocation(person.path, title: person.name),
+                Self.init(_:person:commits:coauthored:years:roles:links:),
+                showing: person, commits, model.commits(coauthoredBy: person), links, roles ?? [],
+                model.links(for: commits))
             return [main]
                 + years.enumerated().flatMap { number, year in
                     var location = PageLocation(number, in: links)
@@ -44,7 +63,14 @@ struct AuthorPage: PageKind {
         }
     }
 
-    init(_ views: ViewFactory, person: Person, commits: CommitList, coauthored: CommitList, years: [Link]) throws {
+    init(
+        _ views: ViewFactory, person: Person, commits: CommitList, coauthored: CommitList, years: [Link], roles: [Role],
+        links: PlaceLinks
+    ) throws {
+        self.roles = roles
+        let teamIDs = Set(commits.indices.compactMap { commits.table.commits[$0].team })
+        teams = commits.table.directory.teams.filter { teamIDs.contains($0.record.id) }
+        chart = commits.count < Self.fewestForChart ? nil : Timeline(of: commits).map(Chart.commits)
         self.person = commits.table.directory.view(of: person)
         self.years = years
         totals = commits.totals
@@ -54,7 +80,7 @@ struct AuthorPage: PageKind {
             let days = last.monday.advanced(by: -Self.daysInCalendar)...last
             return Heatmap(named: "The year to \(last.inWords)", days: days, of: commits)
         }
-        folders = try PlaceRow.busiest(.folders, among: commits, limit: Self.shownFolders)
+        folders = try PlaceRow.busiest(.folders, among: commits, limit: Self.shownFolders, links: links)
         self.coauthored = try views.commits(coauthored.prefix(Self.shownCoauthored))
         coauthoredCount = coauthored.count
     }
@@ -73,6 +99,10 @@ struct AuthorPage: PageKind {
         "totals": .object { $0.totals },
         "hasCommits": .flag { $0.totals.commitCount > 0 },
         "calendar": .object { $0.calendar },
+        "chart": .object { $0.chart },
+        "roles": .list { $0.roles },
+        "hasRoles": .flag { !$0.roles.isEmpty },
+        "teams": .list { $0.teams },
         "folders": .list { $0.folders },
         "hasFolders": .flag { !$0.folders.isEmpty },
         "years": .list { $0.years },

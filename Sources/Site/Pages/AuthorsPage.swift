@@ -3,11 +3,12 @@ import Rendering
 struct AuthorsPage: PageKind {
     static let templateName = "authors"
     static let navigationName: String? = "Authors"
-    private static let rowsPerPart = 3000
+    private static let rowsPerPart = 1000
 
     private let model: SiteModel
     private let people: ArraySlice<Person>
     private let authorCount: Int
+    private let activeCount: Int
 
     static func pages(in model: SiteModel) -> [Page] {
         let location = PageLocation(Address.index(of: "authors"), title: "Authors")
@@ -18,7 +19,11 @@ struct AuthorsPage: PageKind {
 
     init(_ views: ViewFactory, model: SiteModel, rows: Range<Int>) {
         self.model = model
-        people = model.directory.people[rows]
+        let recent = model.tipDay.map { model.all.within(Community.recentDays(upTo: $0)) }
+        let active = Set(recent?.indices.map { model.table.commits[$0].author } ?? [])
+        let everyone = model.directory.people
+        people = (everyone.filter { active.contains($0.id) } + everyone.filter { !active.contains($0.id) })[rows]
+        activeCount = active.count
         authorCount = model.directory.people.count { !model.commits(by: $0).isEmpty }
     }
 
@@ -34,6 +39,7 @@ struct AuthorsPage: PageKind {
     static let variables: Variables<Self> = [
         "authorCount": .number { $0.authorCount },
         "coauthorCount": .number { ($0.model.directory.people.count - $0.authorCount).unlessZero },
+        "activeCount": .number { $0.activeCount.unlessZero },
         "isEmpty": .flag { $0.people.isEmpty },
         "authors": .list { $0.contributions },
     ]

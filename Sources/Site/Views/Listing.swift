@@ -95,7 +95,8 @@ extension ViewFactory {
             let run = views.prefix { month(of: $0.index) == month(of: first) }
             let name = days[first].map { "\(Day.monthNames[$0.parts.month - 1]) \($0.year)" } ?? "Undated"
             let section = SectionView(name: name, totals: Totals(of: months[month(of: first)] ?? [], in: list.table))
-            section.commits = Array(run)
+            section.commits = run.filter { !$0.isMerge }
+            section.merges = run.filter(\.isMerge)
             section.anchor = "section-\(listing.sections.count + 1)"
             listing.sections.append(section)
             views = views[run.endIndex...]
@@ -107,4 +108,6 @@ extension ViewFactory {
 extension Int {
     /// A template skips the section of a variable that is nil, but not of one that is zero.
     var unlessZero: Int? { self == 0 ? nil : self }
+
+    var signed: String { (self < 0 ? "−" : "+") + abs(self).grouped }
 }

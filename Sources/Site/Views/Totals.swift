@@ -48,10 +48,7 @@ final class Totals: TemplateContext {
         "commitCount": .number { $0.commitCount },
         "mergeCount": .number { $0.mergeCount },
         "isAllMerges": .flag { $0.mergeCount == $0.commitCount },
-        "netLines": .text { totals in
-            let net = totals.additions - totals.deletions
-            return totals.hasLineCounts ? (net < 0 ? "−" : "+") + abs(net).grouped : nil
-        },
+        "netLines": .text { $0.hasLineCounts ? ($0.additions - $0.deletions).signed : nil },
         "authorCount": .number { $0.authorCount },
         "dayCount": .number { $0.dayCount },
         "additions": .number { $0.hasLineCounts ? $0.additions : nil },

@@ -1,0 +1,97 @@
+import Testing
+
+@testable import Support
+
+@Suite struct NotesTests {
+    private let repo = try! Repo()
+    private var sandbox: Sandbox { repo.sandbox }
+
+    private func notes(_ arguments: String...) throws -> String {
+        try sandbox.run(["build", "--format", "changelog", "--output", "-"] + arguments).output
+    }
+
+    @Test func aReleaseIsGroupedAndThanked() throws {
+        try repo.git("remote", "add", "origin", "https://github.com/team/app.git")
+        let base = try repo.commit("feat: boil water")
+        try repo.git("tag", "v1.0.0")
+        let timer = try repo.commit("feat: add a timer")
+        try repo.commit("Revert \"feat: add a timer\"\n\nThis reverts commit \(timer).")
+        try repo.commit("chore: tidy")
+        let tip = try repo.commit("feat(lid): hinge it\n\nBREAKING CHANGE: lids no longer\ncome off.")
+        try repo.commit("Try", by: ben, parents: [base], on: "side")
+        let side = try repo.commit("Try again", by: ben, on: "side")
+        try repo.commit(
+            "Merge pull request #7 from ben/x\n\nfix: honour @Whistle <b> for #3", by: cleo, parents: [tip, side])
+        #expect(try notes("--release", "next").contains("Suggested version: v2.0.0"))
+        try repo.git("tag", "v2.0.0")
+
+        let text = try notes("--release", "latest")
+        #expect(text.hasPrefix("## [v2.0.0](https://github.com/team/app/compare/v1.0.0...v2.0.0) (2024-01-08)\n"))
+        #expect(try text.captures("### (.*)") == ["Breaking changes", "Fixes", "Thanks"])
+        for part in [
+            "- **lid:** hinge it (", "  lids no longer come off.\n", "Upkeep: 1 change<", "\nAda Quill, Ben Thistle\n",
+            "First-time contributors: Ben Thistle\n", "(https://github.com/team/app/pull/7)",
+            "- honour @\u{2060}Whistle \\<b\\> for [#3](https://github.com/team/app/issues/3) (",
+        ] { #expect(text.contains(part), "\(part) in \(text)") }
+        #expect(!text.contains("timer") && !text.contains("Try"))
+        #expect(
+            try sandbox.rows("pullRequest,author.name", "--rows", "changes", "--where", "type == 'fix'") == [
+                "7,Ben Thistle"
+            ])
+
+        try sandbox.run("build")
+        let page = try #require(try sandbox.checkedSite().first { $0.key.hasPrefix("releases/v2-0-0") }?.value)
+        #expect(page.visibleText.contains("lids no longer come off.") && page.contains("&lt;b&gt;"))
+    }
+
+    @Test func aBackportOnAnotherBranchIsAnnouncedOnce() throws {
+        let base = try repo.commit("feat: boil water")
+        try repo.git("tag", "v1.0.0")
+        let written = "\(firstTime + 100) +0000"
+        try repo.commit("fix: stop when dry (#5)", at: written)
+        try repo.commit(
+            "fix: stop when dry (#6)", at: written, committed: "\(firstTime + 200) +0000", parents: [base], on: "stable"
+        )
+        try repo.git("tag", "v1.0.1", "stable")
+        try repo.commit("feat: add a lid")
+        try repo.git("tag", "v1.1.0")
+        #expect(try notes("--release", "v1.0.1").contains("stop when dry"))
+        #expect(try notes("--release", "v1.1.0").captures("\n- (.*) \\(") == ["add a lid"])
+        #expect(try notes().captures("(?m)^## (\\S+)") == ["v1.1.0", "v1.0.1", "v1.0.0"])
+    }
+
+    @Test func aPackageHasItsOwnSeries() throws {
+        try repo.commit("Start", ["packages/core/a": "1\n", "b": "1\n"])
+        for tag in ["v1.0.0", "core@1.0.0", "before-python-3.12"] { try repo.git("tag", tag) }
+        try repo.commit("Heat faster", ["packages/core/a": "2\n"])
+        try repo.commit("Round the dial", ["b": "2\n"])
+        for tag in ["v1.1.0", "core@1.1.0"] { try repo.git("tag", tag) }
+        #expect(try sandbox.rows("subject,release.name", "--release", "core@1.1.0") == ["Heat faster,core@1.1.0"])
+        #expect(try sandbox.rows("release.name") == ["v1.0.0", "v1.1.0", "v1.1.0"])
+        #expect(try sandbox.rows("release.name", "--tags", "!v1.0*") == ["v1.1.0", "v1.1.0", "v1.1.0"])
+        #expect(
+            try sandbox.rows("subject", "--series", "core@=.", "--series", "v=none", "--release", "latest").count == 2)
+        let unknown = try sandbox.attempt(["log", "--release", "core@1.1"])
+        #expect(unknown.status == 2 && unknown.errors.contains("core@1.1.0"))
+    }
+
+    @Test func aTagIsDatedWhenItWasMadeUnlessThatWasAfterALaterOne() throws {
+        let first = try repo.commit("One")
+        try repo.commit("Two")
+        try sandbox.shell(
+            """
+            GIT_COMMITTER_DATE=2024-04-20T12:00:00Z git tag -a -m Ready v2.0
+            GIT_COMMITTER_DATE=2024-09-01T12:00:00Z git tag -a -m Late v1.0 \(first)
+            """)
+        #expect(
+            try sandbox.rows("release.name,release.date") == ["v1.0,2024-01-01 12:00:00", "v2.0,2024-04-20 12:00:00"])
+    }
+
+    @Test func aTemplateRestylesTheNotes() throws {
+        try repo.commit("fix: *one*")
+        try sandbox.write(
+            "{{#releases}}{{#notes.groups}}{{#changes}}{{title}}{{/changes}}{{/notes.groups}}{{/releases}}",
+            to: "t/changelog.mustache")
+        #expect(try notes("--templates", "t") == "\\*one\\*")
+    }
+}
