@@ -24,8 +24,8 @@ import Text
             ("feat (#99999999999999999999)", nil, nil),
         ] as [(String, String?, Int?)])
     func findsTypeAndPullRequest(text: String, type: String?, pullRequest: Int?) {
-        #expect(Message(text).type == type)
-        #expect(Message(text).pullRequest == pullRequest)
+        #expect(Message(text).headline.type == type)
+        #expect(Message(text).pullRequest?.number == pullRequest)
     }
 
     @Test func findsTrailersAndMentions() {

@@ -67,8 +67,9 @@ import Testing
         let url = "https://github.com/team/app/commit/" + hash
         #expect(
             try sandbox.read("Output/commits.csv")
-                == "\u{FEFF}repository.name,sha,date,author.name,author.email,author.commitCount,section.count,subject,fileCount,additions,deletions,url\r\n"
-                + "app,\(hash),2024-01-01 17:30:00,Zoë,z@example.org,1,1,\"'=SUM(1), \"\"x\"\"\",1,2,0,\(url)\r\n")
+                == "\u{FEFF}repository.name,sha,date,author.name,author.email,author.commitCount,section.count,subject,fileCount,additions,deletions,url,isMerge,author.isBot\r\n"
+                + "app,\(hash),2024-01-01 17:30:00,Zoë,z@example.org,1,1,\"'=SUM(1), \"\"x\"\"\",1,2,0,\(url),false,false\r\n"
+        )
         #expect(
             try sandbox.read("Output/commits.md")
                 == "# app\n\n1 commit.\n\n## Zoë (1)\n\n- \\=SUM(1), \"x\" (2024-01-01, [`\(hash.prefix(8))`](\(url)))\n"

@@ -26,7 +26,8 @@ import Text
         ) { bytes in
             let message = Message(bytes.text)
             _ = (
-                message.type, message.pullRequest, message.credits, message.mentions, message.proseAndTrailers,
+                message.headline, message.isBreaking, message.titles, message.pullRequest, message.credits,
+                message.mentions, message.proseAndTrailers,
                 bytes.text.maskingAddresses
             )
             _ = (

@@ -123,7 +123,7 @@ import Text
     }
 
     @Test func theFirstReleaseChangesEveryPage() throws {
-        site.scope.releaseTags = ["v*"]
+        site.scope.series.patterns = ["v*"]
         let first = try add(on: "2019-01-10")
         for date in ["2020-01-10", "2021-01-10"] { try add(on: date) }
         try addRecent()
