@@ -131,8 +131,8 @@ import Testing
         let base = try repo.commit("Base")
         let old = try repo.commit("Old work", parents: [base], on: "side")
         let first = try repo.commit("First")
-        try repo.git(
-            "tag", "-a", "-m", "Release", "v1.2", repo.commit("Prepare 1.2", parents: [first], on: "release-1.2"))
+        try repo.commit("Prepare 1.2", parents: [first], on: "release-1.2")
+        try sandbox.shell("GIT_COMMITTER_DATE=2024-01-04T13:00Z git tag -a -m Release v1.2 release-1.2")
         let merge = try repo.commit("Merge", parents: [first, old])
         try repo.git("tag", "v1.3", repo.commit("Prepare 1.3", parents: [merge], on: "release-1.3"))
         try repo.git("tag", "nightly", repo.commit("Next"))
