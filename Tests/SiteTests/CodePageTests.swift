@@ -87,7 +87,7 @@ import Testing
     @Test func aShallowCloneShowsWhatItsCommitsTell() throws {
         try addHistory()
         try sandbox.shell("git clone -q --depth 2 --branch main \"file://$PWD\" shallow")
-        try sandbox.run("build", "shallow")
+        try sandbox.run("build", "shallow", "--allow-shallow")
         let site = try sandbox.checkedSite()
         let text = page(of: "src/", in: site)
         #expect(text.contains("Who owns these lines is unknown") && text.contains("by commits BT Ben Thistle"))

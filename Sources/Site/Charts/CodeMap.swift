@@ -47,10 +47,10 @@ struct CodeMap: TemplateContext {
 
     /// The share of recent lines, in per cent, at which each darker shade begins.
     private static let levelStarts = [2, 10, 25, 50]
-    private static let width = 760.0
+    private static let width = 720.0
     private static let phoneScale = 0.45
-    private static let letterWidth = 6.7
-    private static let fewestLetters = 12
+    private static let letterWidth = 6.4
+    private static let fewestLetters = 7
     private static let headingHeight = 18.0
     private static let margin = 2.0
     /// Smaller places share one area, which also bounds the size of the page.

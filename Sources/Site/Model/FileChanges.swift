@@ -63,7 +63,9 @@ struct FileChanges: Sendable {
         let entity = CommitEntity.usual
         let path = entity.field("files.path")
         let previousPath = entity.field("files.previousPath")
-        let renaming = try Query(FetchRequest(matching: FetchPredicate("ANY files.previousPath != nil"))).plan
+        // A predicate on the key path would be refused wherever some commit's files are unknown.
+        let condition: SQL = "e.commit_id IN (SELECT commit_id FROM file_change WHERE previous_path_id IS NOT NULL)"
+        let renaming = try Query(FetchRequest(matching: .sql(condition, meaning: "renames a file"))).plan
         let ids = try snapshot.fetch(renaming).ids.filter { ranges[$0] != nil }
         let records = try snapshot.records(
             of: Projection(of: renaming.entity, fields: [path, previousPath]), withIDs: ids)

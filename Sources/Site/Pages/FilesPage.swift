@@ -9,6 +9,8 @@ struct FilesPage: PageKind {
     private static let shownFolders = 25
     private static let shownParts = 13
     private static let shownHotSpots = 15
+    /// Manifests and version files change with every release, and would crowd out the code.
+    private static let shortestHotSpot = 200
     private static let mapHeight = 520
     private static let mapLevels = 3
 
@@ -19,6 +21,7 @@ struct FilesPage: PageKind {
     private let folders: [PlaceRow]
     private let files: [PlaceRow]
     private let hotSpots: [PlaceView]
+    private let skipsShortFiles: Bool
 
     static func pages(in model: SiteModel) -> [Page] {
         guard model.table.commits.contains(where: { $0.size.fileCount ?? 0 > 0 }) || !model.code.tops.isEmpty else {
@@ -36,7 +39,9 @@ struct FilesPage: PageKind {
         folders = try PlaceRow.busiest(.folders, among: model.all, limit: Self.shownFolders, links: links)
         files = try PlaceRow.busiest(.files, among: model.all, limit: Self.shownFiles, links: links)
         let changed = code.places.filter { $0.kind == .file && $0.recentCount > 0 }
-        hotSpots = PlaceView.highest(Self.shownHotSpots, of: changed, by: \.recentCount)
+        let long = changed.filter { $0.ownership == nil || $0.lineCount >= Self.shortestHotSpot }
+        skipsShortFiles = long.count >= Self.shownHotSpots && long.count < changed.count
+        hotSpots = PlaceView.highest(Self.shownHotSpots, of: skipsShortFiles ? long : changed, by: \.recentCount)
     }
 
     /// The top folder of the only repository.
@@ -44,6 +49,14 @@ struct FilesPage: PageKind {
 
     /// What the map is divided into.
     private var parts: [Place] { top?.children ?? code.tops }
+
+    /// The same, but a folder with most of the lines, such as `packages/`, gives way to what is in it.
+    private var listedParts: [Place] {
+        guard let top else { return parts }
+        return parts.flatMap { part in
+            part.isFolder && part.lineCount * 2 > top.lineCount ? (part.chain.last ?? part).children : [part]
+        }
+    }
 
     private var known: [Place] { code.tops.filter { $0.ownership != nil } }
 
@@ -61,9 +74,12 @@ struct FilesPage: PageKind {
         "unknown": .list { $0.code.tops.filter { $0.ownership == nil }.map(PlaceView.init) },
         "hasUnknown": .flag { $0.known.count < $0.code.tops.count },
         "map": .object { CodeMap(of: $0.parts, listedAt: $0.top?.address, height: mapHeight, levels: mapLevels) },
-        "entries": .list { page in PlaceView.largest(page.top == nil ? page.parts.count : shownParts, of: page.parts) },
+        "entries": .list { page in
+            PlaceView.largest(page.top == nil ? page.parts.count : shownParts, of: page.listedParts)
+        },
         "hotSpots": .list { $0.hotSpots },
         "hasHotSpots": .flag { !$0.hotSpots.isEmpty },
+        "shortestHotSpot": .number { $0.skipsShortFiles ? shortestHotSpot : nil },
         "age": .object { CodeAge(of: $0.code, in: $0.table) },
         "risks": .object { $0.code.ownership == nil ? nil : Risks(of: $0.code) },
     ]
