@@ -36,11 +36,11 @@ import Testing
     @Test(arguments: [
         ("src/", "Lines 100 in 1 text file, leaving out 1 generated"),
         ("src/", "Lines by quiet authors 60.0%"),
-        ("src/", "Commits in the last year 2 of 3 in all"),
+        ("src/", "Commits in the last year 2 of 3 in this report"),
         ("src/", "Ada Quill quiet since 1 Jan 2024 60.0% BT Ben Thistle 40.0%"),
         ("src/", "package-lock.json generated"),
-        ("src/b.c", "Commits in the last year 1 of 2 in all"),
-        ("old/", "Commits in the last year 0 of 1 in all"),
+        ("src/b.c", "Commits in the last year 1 of 2 in this report"),
+        ("old/", "Commits in the last year 0 of 1 in this report"),
     ])
     func aPageTellsWhoKnowsAPlace(path: String, saying: String) throws {
         try addHistory()
@@ -72,7 +72,7 @@ import Testing
         try sandbox.run("build")
         let site = try sandbox.checkedSite()
         #expect(page(of: "b/y", in: site).contains("Write it") && page(of: "b/", in: site).contains("Write it"))
-        #expect(page(of: "a/x", in: site).contains("of 1 in all"))
+        #expect(page(of: "a/x", in: site).contains("of 1 in this report"))
     }
 
     @Test func linesOfCommitsThatAreLeftOutAreNobodys() throws {
