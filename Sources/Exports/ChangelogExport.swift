@@ -6,7 +6,7 @@ import Text
 
 /// Release notes to publish as they are, through one Markdown template.
 package struct ChangelogExport: Export {
-    private struct Release: TemplateContext {
+    private struct NotedRelease: TemplateContext {
         let heading: Reference
         let repositoryName: String?
         let date: String?
@@ -23,7 +23,7 @@ package struct ChangelogExport: Export {
     }
 
     private struct Changelog: TemplateContext {
-        let releases: [Release]
+        let releases: [NotedRelease]
 
         static let variables: Variables<Self> = ["releases": .list { $0.releases }]
     }
@@ -57,7 +57,7 @@ package struct ChangelogExport: Export {
             let name = record.map { mask.applied(to: $0.name) }
             let forge = name == record?.name ? repository?.identity.forge : nil
             let comparison = previous.flatMap { older in name.flatMap { forge?.address(comparing: older, with: $0) } }
-            return Release(
+            return NotedRelease(
                 heading: Reference(
                     name: name ?? "Unreleased", url: comparison ?? name.flatMap { forge?.address(ofTag: $0) }),
                 repositoryName: repositories.count > 1 ? repository?.name : nil,

@@ -6,7 +6,7 @@ import Text
 
 /// The changes of one release, arranged for its readers. The changelog and the site's release pages both show it.
 package struct ReleaseNotes: TemplateContext {
-    private struct Group: TemplateContext {
+    private struct ChangeGroup: TemplateContext {
         /// Nil where a release's changes are one list.
         let heading: String?
         let changes: [Change]
@@ -82,13 +82,13 @@ package struct ReleaseNotes: TemplateContext {
             .map(\.change)
     }
 
-    private var groups: [Group] {
+    private var groups: [ChangeGroup] {
         let headings = usesTypes ? Self.headings : []
         let typed = headings.map { type, heading in (heading, notable.filter { $0.headline.type == type }) }
         let others = notable.filter { change in !headings.contains { $0.0 == change.headline.type } }
         let named = ([("Breaking changes", breaking)] + typed).filter { !$0.1.isEmpty }
         let last = others.isEmpty ? [] : [(named.isEmpty ? "Changes" : "Other changes", others)]
-        return (named + last).map { Group(heading: $0, changes: Self.ordered($1)) }
+        return (named + last).map { ChangeGroup(heading: $0, changes: Self.ordered($1)) }
     }
 
     private func writers(onlyFirst: Bool) -> [Writer] {

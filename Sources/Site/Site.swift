@@ -13,6 +13,8 @@ package struct SiteOptions: Sendable {
         package let query: Query
         /// Markdown with Mustache tags; without one, the commits are listed.
         package let template: Template.Source?
+        /// Its period and filters, in words.
+        package var selection: [String] = []
 
         package init(title: String, query: Query, template: Template.Source?) {
             self.title = title
@@ -51,6 +53,13 @@ package struct Site: Sendable {
 
     /// What a report on these repositories is called unless it is given a title.
     package static func title(for repositories: [RepositoryRecord]) -> String {
+        // Alone, a name such as "core" says nothing without its owner's.
+        let vagueNames = ["api", "app", "cli", "client", "core", "docs", "framework", "sdk", "server", "ui", "web"]
+        if repositories.count == 1, let only = repositories.first, only.identity.forge != nil,
+            vagueNames.contains(only.name)
+        {
+            return only.identity.fullName.split(separator: "/").suffix(2).joined(separator: "/")
+        }
         let names = repositories.map(\.name)
         return names.count > 3 ? names.count.counted("repository", "repositories") : names.joined(separator: ", ")
     }
@@ -91,7 +100,7 @@ package struct Site: Sendable {
 
     /// Of everything that the site is made from.
     private func stateDigest(in snapshot: Snapshot, settings: Digest) -> Digest {
-        let reports = options.reports.flatMap { [$0.title, $0.template?.text ?? ""] }
+        let reports = options.reports.flatMap { [$0.title, $0.template?.text ?? ""] + $0.selection }
         var digest = Digest(of: [options.intro] + options.selection + reports)
         for query in [query] + options.reports.map(\.query) { digest.add(query.digest.value) }
         digest.add(settings.value)

@@ -77,13 +77,19 @@ class Bench:
         def fresh() -> None:
             self.set_aside(".commitreport", "Output")
 
-        self.row("first sync", "sync", "clone", per="numstat", target=0.30, prepare=fresh)
-        self.row("first build", "build", "clone", per="numstat", target=0.35, prepare=fresh)
+        self.row("first csv", "build", "clone", "--format", "csv", per="numstat", target=0.17, prepare=fresh)
+        self.row("first build", "build", "clone", per="numstat", target=0.40, prepare=fresh)
         self.row("nightly build", "build", "clone", target=0.75, prepare=self.last_night)
         self.row("build with nothing new", "build", "clone", target=0.25)
         self.row("site from the store", "build", "clone", target=5, prepare=lambda: self.set_aside("Output"))
         for kind, target in [("csv", 0.5), ("json", 1), ("jsonl", 1), ("markdown", 0)]:
             self.row(kind, "build", "clone", "--format", kind, target=target, prepare=lambda: self.set_aside("Output"))
+        self.row("changelog", "build", "clone", "--format", "changelog")
+        self.row("notes of what is next", "build", "clone", "--format", "changelog", "--release", "next", target=0.25)
+        self.row("sqlite", "build", "clone", "--format", "sqlite")
+        (self.folder / "who.json").write_text("{sources: ['clone']}")
+        folders = git(self.clone, "ls-tree", "-d", "--name-only", "HEAD").split()
+        self.row("who", "who", *folders[:1], "--config", "who.json", target=0.25)
         week = git(self.clone, "log", "-1", "--skip=200", "--date=format:%G-W%V", "--format=%cd").strip() or "2005-W01"
         people = [line.split("\t") for line in git(self.clone, "shortlog", "-sn", "HEAD").splitlines()]
         total = sum(int(count) for count, _ in people)

@@ -30,6 +30,7 @@ final class Releases {
     /// The prefixes of tags that were not taken for releases, for want of a folder.
     let leftOut: [String]
     private let inputs: RepositoryInputs
+    private let landing: Landing
     /// Series by series, each in the order in which they were made.
     private var all: [Release] = []
     private let leadingSeries: String?
@@ -40,6 +41,7 @@ final class Releases {
 
     init(of inputs: RepositoryInputs, rules: SeriesRules, generations: Generations, landing: Landing) throws {
         self.inputs = inputs
+        self.landing = landing
         let graph = inputs.history.graph
         let tags = try inputs.stored.tags().compactMap { name, hash -> ReleaseTag? in
             guard let node = graph.node(hash), inputs.state.knowsAncestryOfTags || landing.landedBy(node) != nil else {
@@ -59,7 +61,7 @@ final class Releases {
             let releases = contents.releases.map { Release($0, of: series.name) }
             if !series.name.isEmpty {
                 covered[series.name] = coverage(
-                    by: changing[rules.folder(ofSeries: series.name)] ?? [], landing: landing)
+                    by: changing[rules.folder(ofSeries: series.name)] ?? [])
                 let isCovered = covered[series.name] ?? []
                 for release in releases { release.nodes = release.nodes.filter(isCovered.contains) }
             }
@@ -92,7 +94,7 @@ final class Releases {
             digest.add(nodes.reduce(0) { $0 &+ history.commits[$1].digest })
             whole.add(digest.value)
 
-            let isWhole = !contents.nodes.contains { history.graph.isAncestryOnly[$0] }
+            let isWhole = contents.nodes.allSatisfy { !history.graph.isAncestryOnly[$0] && landing.landedBy($0) != nil }
             digest.add(isWhole)
             for node in nodes { digest.add(history.commits[node].id.number) }
             let old = stored.removeValue(forKey: contents.tag.name)
@@ -117,7 +119,7 @@ final class Releases {
     }
 
     /// The commits that change a package, and the pull requests that merged them.
-    private func coverage(by changing: Set<CommitID>, landing: Landing) -> Set<CommitGraph.Node> {
+    private func coverage(by changing: Set<CommitID>) -> Set<CommitGraph.Node> {
         let commits = inputs.history.commits
         let own = commits.indices.filter { changing.contains(commits[$0].id) }
         let merges = own.compactMap { node in

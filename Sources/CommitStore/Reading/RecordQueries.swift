@@ -87,6 +87,13 @@ extension Snapshot {
         ) { try $0.hash() }
     }
 
+    /// How many names began to commit from an address that another name had used.
+    package func countOfSecondNames() throws -> Int {
+        try rows(
+            "SELECT count(*) FROM entry JOIN author a ON a.id = author_id WHERE ordinal = 1 AND NOT is_first AND NOT is_bot"
+        ) { $0.int() }[0]
+    }
+
     /// Each name and address under which listed commits were authored, as written and after `.mailmap`.
     package func authorIdentities() throws -> [IdentityUse] {
         try rows(

@@ -11,7 +11,7 @@ package struct ReleaseRecord: Sendable {
     /// Whether `release.name` goes by its series unless a run names another.
     package let isLeading: Bool
     package let isFinal: Bool
-    /// False if the store has only the ancestry of some of its commits, which lie on another branch.
+    /// False if some of its commits lie on a branch that the scope does not cover.
     package let isWhole: Bool
     package let date: Int?
     /// Its place in its series, by version.

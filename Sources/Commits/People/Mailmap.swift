@@ -45,7 +45,8 @@ package struct Mailmap: Sendable {
         guard let open = line.firstIndex(of: .ascii("<")), let close = line[open...].firstIndex(of: .ascii(">")) else {
             return nil
         }
-        let (name, email) = (line[..<open].trimmed, line[(open + 1)..<close])
+        let name = line[..<open].trimmed
+        let email = line[(open + 1)..<close]
         line = line[(close + 1)...]
         return (name.isEmpty ? nil : name.text, email.text)
     }

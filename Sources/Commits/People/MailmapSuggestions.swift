@@ -20,7 +20,10 @@ extension Mailmap {
         var leaders = Array(uses.indices)
         func leader(of index: Int) -> Int {
             var index = index
-            while leaders[index] != index { (leaders[index], index) = (leaders[leaders[index]], leaders[index]) }
+            while leaders[index] != index {
+                leaders[index] = leaders[leaders[index]]
+                index = leaders[index]
+            }
             return index
         }
         let holders = Dictionary(
@@ -44,11 +47,24 @@ extension Mailmap {
         }.sorted { ($0[0].lowercased(), $0[0]) < ($1[0].lowercased(), $1[0]) }
     }
 
+    private static let nicknames: [Substring: String] = [
+        "alex": "alexander", "andy": "andrew", "ben": "benjamin", "bill": "william", "bob": "robert",
+        "chris": "christopher", "dan": "daniel", "dave": "david", "greg": "gregory", "jeff": "jeffrey", "jim": "james",
+        "joe": "joseph", "jon": "jonathan", "josh": "joshua", "kate": "katherine", "liz": "elizabeth",
+        "matt": "matthew", "mike": "michael", "nick": "nicholas", "rob": "robert", "sam": "samuel", "steve": "steven",
+        "tim": "timothy", "tom": "thomas", "will": "william",
+    ]
+
     private static func clues(in identity: Identity) -> [String] {
         let words = identity.name.folded(.all).split { !$0.isLetter && !$0.isNumber }
         var clues = words.isEmpty ? [] : ["name " + words.joined(), "words " + words.sorted().joined(separator: " ")]
+        if words.count > 1, let whole = nicknames[words[0]] {
+            clues.append("name " + whole + words.dropFirst().joined())
+        }
+        // Someone who commits under their login is called what their no-reply address says.
+        if let login = identity.gitHubLogin { clues.append("name " + login.filter { $0.isLetter || $0.isNumber }) }
+        guard !Identity.isPlaceholder(address: identity.email) else { return clues }
         let parts = identity.email.lowercased().split(separator: "@")
-        guard parts.count == 2, !["root", "noreply", "no-reply", "none", "you"].contains(parts[0]) else { return clues }
         // Only the number in a GitHub address survives a change of login.
         let account = parts[1] == "users.noreply.github.com" ? parts[0].prefix { $0 != "+" } : parts[0]
         clues.append("address \(account)@\(parts[1])")

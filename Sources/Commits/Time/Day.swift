@@ -46,7 +46,8 @@ package struct Day: Hashable, Comparable, Strideable, Sendable, CustomStringConv
         // Every link to a commit needs one, so this avoids the strings that interpolation would build.
         return String(unsafeUninitializedCapacity: 10) { text in
             Self.write(year * 1_000_000 + month * 1000 + day, to: text.extracting(..<10))
-            (text[4], text[7]) = (.ascii("-"), .ascii("-"))
+            text[4] = .ascii("-")
+            text[7] = .ascii("-")
             return 10
         }
     }
@@ -71,7 +72,8 @@ package struct Day: Hashable, Comparable, Strideable, Sendable, CustomStringConv
                 text[start + 1 + index] = letter
             }
             Self.write(year, to: text.extracting(start + 5..<start + 9))
-            (text[start], text[start + 4]) = (.space, .space)
+            text[start] = .space
+            text[start + 4] = .space
             return start + 9
         }
     }

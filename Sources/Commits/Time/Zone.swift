@@ -69,7 +69,8 @@ package struct Zone: Sendable {
     package func write(_ time: Int, style: Style, to buffer: TextBuffer) {
         let offset = offset(at: time)
         let day = Day(localSeconds: time + offset)
-        let (parts, second) = (day.parts, time + offset - day.number * 86400)
+        let parts = day.parts
+        let second = time + offset - day.number * 86400
         func field(_ separator: Unicode.Scalar, _ number: Int) {
             buffer.append(byte: .ascii(separator))
             buffer.append(number: number, width: 2)

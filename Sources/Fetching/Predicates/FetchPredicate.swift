@@ -90,7 +90,8 @@ struct SourceSpan: Hashable, Sendable {
         let bytes = source.bytes.map { $0.isWhitespace ? .space : $0 }
         var before = bytes[..<range.lowerBound].text
         if before.count > 60 { before = "…" + before.suffix(59) }
-        let (marked, after) = (bytes[range].text.prefix(60), bytes[range.lowerBound...].text.prefix(100))
+        let marked = bytes[range].text.prefix(60)
+        let after = bytes[range.lowerBound...].text.prefix(100)
         let carets = String(repeating: " ", count: before.count) + String(repeating: "^", count: max(1, marked.count))
         return .usage(cause, excerpt: [before + after, carets], remedy: remedy)
     }

@@ -191,7 +191,9 @@ extension Comparison {
                 "expected a key path here", remedy: "Write it without quotes: subject CONTAINS 'fix'.")
         }
         var swapped = self
-        (swapped.left, swapped.test, swapped.right) = (right, test, left)
+        swapped.left = right
+        swapped.test = test
+        swapped.right = left
         return swapped
     }
 }

@@ -52,7 +52,8 @@ struct PredicateLexer {
     private func place(from start: Int) -> SourceSpan { SourceSpan(source: source, range: start..<position) }
 
     private mutating func nextKind() throws -> PredicateToken.Kind {
-        let (start, first) = (position, bytes[position])
+        let start = position
+        let first = bytes[position]
         if first.isOne(of: "'\"") { return .text(try quotedText()) }
         if first.isDigit || first == .ascii("-") && bytes[padded: start + 1].isDigit { return .number(try number()) }
         if first.isLetter || first.isOne(of: "_@#") {
@@ -89,7 +90,8 @@ struct PredicateLexer {
     }
 
     private mutating func quotedText() throws -> String {
-        let (start, quote) = (position, bytes[position])
+        let start = position
+        let quote = bytes[position]
         var text: [UInt8] = []
         position += 1
         while position < bytes.endIndex {

@@ -55,7 +55,8 @@ struct WholeMatch {
     }
 
     func matches(_ text: String, before deadline: ContinuousClock.Instant) throws -> Bool {
-        var (isMatch, gaveUp) = (false, false)
+        var isMatch = false
+        var gaveUp = false
         let whole = NSRange(location: 0, length: text.utf16.count)
         expression.enumerateMatches(in: text, options: [.anchored, .reportProgress, .reportCompletion], range: whole) {
             match, flags, stop in

@@ -21,7 +21,8 @@ package enum MessageHTML {
 
     /// One line, with inline code and links only. With `rest`, the text between links becomes a link to that address.
     package static func line(_ text: String, links: Links, asMarkdown: Bool = true, rest: String? = nil) -> String {
-        let (line, output) = (text.bytes, TextBuffer())
+        let line = text.bytes
+        let output = TextBuffer()
         var written = 0
         for span in asMarkdown && line.count <= markdownLimit ? codeSpans(in: line) : [] {
             links.write(line[written..<span.lowerBound], isCode: false, rest: rest, to: output)
@@ -36,7 +37,8 @@ package enum MessageHTML {
 
     /// One line of Markdown that shows the text as `line` does.
     package static func markdownLine(_ text: String) -> String {
-        let (line, output) = (text.forTerminal().bytes, TextBuffer())
+        let line = text.forTerminal().bytes
+        let output = TextBuffer()
         var written = 0
         for span in line.count <= markdownLimit ? codeSpans(in: line) : [] where !line[span].contains(.ascii("|")) {
             output.append(line[written..<span.lowerBound], escaping: .markdown)

@@ -97,7 +97,8 @@ struct PlainTextGuard {
 
     /// Whether a run of one punctuation mark is what its author would call Markdown.
     private static func isMarkup(_ run: Range<Int>, in line: ArraySlice<UInt8>) -> Bool {
-        let (before, after) = (line[padded: run.lowerBound - 1], line[padded: run.upperBound])
+        let before = line[padded: run.lowerBound - 1]
+        let after = line[padded: run.upperBound]
         let startsLine = run.lowerBound == line.startIndex
         switch Unicode.Scalar(line[run.lowerBound]) {
         case "]": return line.has("(http://", at: run.upperBound) || line.has("(https://", at: run.upperBound)
@@ -152,7 +153,8 @@ struct PlainTextGuard {
             func bit(_ isTrue: Bool) -> UInt8 { isTrue ? 1 : 0 }
             // Without branches, the compiler tests many bytes at once.
             return text.indices.dropFirst(3).reduce(0) { found, index in
-                let (byte, previous) = (text[index], text[index &- 1])
+                let byte = text[index]
+                let previous = text[index &- 1]
                 let endsGap = bit(byte == .space) & bit(previous == .space) & bit(text[index &- 2] == .space)
                 // U+2500 to U+257F draw boxes.
                 return found | bit(byte == .tab) | endsGap | bit(byte & 0xFE == 0x94) & bit(previous == 0xE2)

@@ -20,7 +20,8 @@ package struct Template: Sendable {
 
     package init(_ source: Source, partial load: (String) throws -> Source? = { _ in nil }) throws {
         main = File(name: source.name, nodes: try TemplateParser.parse(source.text, named: source.name))
-        var (pending, partials) = (main.nodes, [String: File]())
+        var pending = main.nodes
+        var partials = [String: File]()
         while let node = pending.popLast() {
             if case .section(_, _, let children) = node { pending += children }
             guard case .partial(let tag, _) = node, partials[tag.text] == nil, let source = try load(tag.text) else {

@@ -22,7 +22,8 @@ struct TemplateParser {
 
     private let name: String
     private let source: ArraySlice<UInt8>
-    private var (opener, closer) = ("{{".bytes, "}}".bytes)
+    private var opener = "{{".bytes
+    private var closer = "}}".bytes
     private var position = 0
     private var line = 1
     private var nodes: [TemplateNode] = []
@@ -85,7 +86,8 @@ struct TemplateParser {
             guard delimiters.count == 2 else {
                 throw failure("this does not give two delimiters", at: tag.line, remedy: "Write them as {{=<% %>=}}.")
             }
-            (opener, closer) = (delimiters[0], delimiters[1])
+            opener = delimiters[0]
+            closer = delimiters[1]
         case "#", "^":
             guard openSections.count < Self.maximumDepth else {
                 throw failure("sections nest more than \(Self.maximumDepth) deep", at: tag.line, remedy: "Close some.")

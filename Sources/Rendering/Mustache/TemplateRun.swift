@@ -116,7 +116,8 @@ struct TemplateRun {
             case .lineStart: output.append(indentation)
             case .variable(let names, let isRaw): write(value(at: names), isRaw: isRaw)
             case .section(let names, let isInverted, let end):
-                let (value, body) = (value(at: names), position..<end)
+                let value = value(at: names)
+                let body = position..<end
                 position = end
                 guard value.isEmpty == isInverted else { continue }
                 if isInverted {

@@ -63,7 +63,9 @@ struct SiteSetup {
                     page.selection.paths, of: "the report '\(page.title)': path", in: selected.snapshot
                 )
                 .forEach(narrator.warn)
-                return SiteOptions.Report(title: page.title, query: own.query, template: page.template)
+                var report = SiteOptions.Report(title: page.title, query: own.query, template: page.template)
+                report.selection = own.words
+                return report
             }
         }
         let outcome = try narrator.stage("Writing \(path)") { progress in
@@ -77,6 +79,11 @@ struct SiteSetup {
             outcome.written + outcome.deleted == 0
                 ? "\(path) is up to date"
                 : "Wrote \(path): \(outcome.written.grouped) of \(outcome.sizes.count.counted("file"))\(deleted)")
+        if outcome.written > 0, case let count = try selected.snapshot.countOfSecondNames(), count > 0 {
+            narrator.say(
+                "\(count.counted("name")) may be someone else's second. 'commitreport mailmap' suggests how to join them."
+            )
+        }
         if let late = try selected.alsoLanded()?.ids.count, late > 0 {
             narrator.say(
                 "It leaves out \(late.counted("commit")) that landed in this period with an earlier date; see --date.")

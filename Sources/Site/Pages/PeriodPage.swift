@@ -9,7 +9,7 @@ struct PeriodPage: PageKind {
     private static let shownPeople = 50
     private static let shownFolders = 15
 
-    private struct Table: TemplateContext {
+    private struct ComparisonTable: TemplateContext {
         let heading: String
         let rows: [Comparison]
         var moreCount = 0
@@ -27,7 +27,7 @@ struct PeriodPage: PageKind {
     private let lastDay: Day?
     private let releases: [Release]
     private let related: [Link]
-    private var tables: [Table] = []
+    private var tables: [ComparisonTable] = []
 
     static func link(to period: CalendarPeriod) -> Link {
         Link(name: period.inWords, path: "periods/\(period.key).html")
@@ -82,7 +82,7 @@ struct PeriodPage: PageKind {
         tables = [table(of: teams), peopleTable, try foldersTable(links)].filter { !$0.rows.isEmpty }
     }
 
-    private func table(of teams: [Team]) -> Table {
+    private func table(of teams: [Team]) -> ComparisonTable {
         let now = commits.byTeam
         let then = before?.byTeam
         func row(_ team: Team?) -> Comparison {
@@ -92,10 +92,10 @@ struct PeriodPage: PageKind {
                 mergeCount: now[id]?.totals.mergeCount ?? 0, countBefore: then.map { $0[id]?.count ?? 0 })
         }
         let others = teams.isEmpty || now[nil] == nil && then?[nil] == nil ? [] : [row(nil)]
-        return Table(heading: "Teams", rows: Comparison.ordered(teams.map(row)) + others)
+        return ComparisonTable(heading: "Teams", rows: Comparison.ordered(teams.map(row)) + others)
     }
 
-    private var peopleTable: Table {
+    private var peopleTable: ComparisonTable {
         let now = Dictionary(uniqueKeysWithValues: commits.byPerson.map { ($0.person.id, $0.commits) })
         let then = before.map { Dictionary(uniqueKeysWithValues: $0.byPerson.map { ($0.person.id, $0.commits.count) }) }
         let people = Set(now.keys).union((then ?? [:]).keys).compactMap { commits.table.directory.peopleByID[$0] }
@@ -105,12 +105,12 @@ struct PeriodPage: PageKind {
                     name: person.name, path: person.path, count: now[person.id]?.count ?? 0,
                     mergeCount: now[person.id]?.totals.mergeCount ?? 0, countBefore: then.map { $0[person.id] ?? 0 })
             })
-        return Table(
+        return ComparisonTable(
             heading: "People", rows: Array(rows.prefix(Self.shownPeople)),
             moreCount: max(0, rows.count - Self.shownPeople))
     }
 
-    private func foldersTable(_ links: PlaceLinks) throws -> Table {
+    private func foldersTable(_ links: PlaceLinks) throws -> ComparisonTable {
         let directory = commits.table.directory
         let then = try before.map {
             Dictionary(uniqueKeysWithValues: try $0.busiest(.folders, limit: .max).map { ($0.name, $0.indices.count) })
@@ -122,7 +122,7 @@ struct PeriodPage: PageKind {
                 name: (owner.map { $0.record.name + ": " } ?? "") + name, path: links.address(of: folder.name),
                 count: folder.indices.count, countBefore: then.map { $0[folder.name] ?? 0 })
         }
-        return Table(heading: "Busiest folders", rows: rows)
+        return ComparisonTable(heading: "Busiest folders", rows: rows)
     }
 
     static let variables: Variables<Self> = [

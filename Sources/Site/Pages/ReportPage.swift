@@ -8,6 +8,7 @@ struct ReportPage: PageKind {
     static let navigationName: String? = "Reports"
 
     private let reports: [Link]
+    private let selection: String
     private let totals: Totals
     private var listing: Listing?
     private var html: String?
@@ -24,12 +25,18 @@ struct ReportPage: PageKind {
                 return [Page(at: location, Self.init(_:model:number:), showing: model, number)]
             }
             return location.parts(forLines: report.commits.lines.count).map {
-                Page(at: $0, Self.init(_:reports:number:commits:lines:), showing: links, number, report.commits, $1)
+                Page(
+                    at: $0, Self.init(_:reports:number:selection:commits:lines:), showing: links, number,
+                    report.options.selection, report.commits, $1)
             }
         }
     }
 
-    init(_ views: ViewFactory, reports: [Link], number: Int, commits: ArrangedList, lines: Range<Int>) throws {
+    init(
+        _ views: ViewFactory, reports: [Link], number: Int, selection: [String], commits: ArrangedList,
+        lines: Range<Int>
+    ) throws {
+        self.selection = selection.joined(separator: "; ")
         self.reports = reports.enumerated().map { Link(name: $1.name, path: $1.path, isCurrent: $0 == number) }
         totals = commits.commits.totals
         if !lines.isEmpty { listing = try views.listing(Array(lines), of: commits, folding: false) }
@@ -37,7 +44,9 @@ struct ReportPage: PageKind {
 
     init(_ views: ViewFactory, model: SiteModel, number: Int) throws {
         let commits = model.reports[number].commits
-        try self.init(views, reports: Self.links(in: model), number: number, commits: commits, lines: 0..<0)
+        try self.init(
+            views, reports: Self.links(in: model), number: number, selection: model.reports[number].options.selection,
+            commits: commits, lines: 0..<0)
         guard let template = try model.reports[number].options.template.map(TemplateSet.checked(report:)) else {
             return
         }
@@ -49,6 +58,7 @@ struct ReportPage: PageKind {
 
     static let variables: Variables<Self> = [
         "reports": .list { $0.reports },
+        "selection": .text { $0.selection },
         "hasManyReports": .flag { $0.reports.count > 1 },
         "totals": .object { $0.totals },
         "isEmpty": .flag { $0.totals.commitCount == 0 },

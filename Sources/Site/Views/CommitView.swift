@@ -45,8 +45,10 @@ final class CommitView: RecordView {
     private var subject: String { headline.subject.isEmpty ? "(no message)" : views.mask.applied(to: headline.subject) }
 
     private lazy var path = Address.commit(headline.sha, on: table.days[index])
+    /// Nil where its numbers mean another project's issues.
+    private var linkedRepository: Repository? { summary.isForeign ? nil : table.repository(of: index) }
     private lazy var links = Links(
-        issuePrefix: table.repository(of: index)?.issuePrefix,
+        issuePrefix: linkedRepository?.issuePrefix, mergeRequestPrefix: linkedRepository?.mergeRequestPrefix,
         hashes: table.mentions(of: index).mapValues { views.root + $0 })
     private lazy var people =
         [table.author(of: index), table.committer(of: index)].compactMap { $0 } + table.coauthors(of: index)
