@@ -4,7 +4,7 @@ import Platform
 import Text
 
 package enum Program {
-    package static let version = "0.1.0"
+    package static let version = "0.2.0"
 
     /// Tells builds of one version apart, and is the same for every copy of a binary. The linker puts a hash of the whole
     /// program into its first page.

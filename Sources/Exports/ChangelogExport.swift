@@ -32,6 +32,7 @@ package struct ChangelogExport: Export {
     package static var shape: Shape { Changelog.shape }
 
     private let template: Template
+    private let trackers: Trackers
     /// The releases that `release.name` may give; nil for the leading series.
     private let series: [ReleaseID]?
 
@@ -40,6 +41,7 @@ package struct ChangelogExport: Export {
         template = try Template(shape.changelogTemplate)
         _ = try template.check(against: [Self.shape])
         series = shape.releases
+        trackers = shape.trackers
     }
 
     package func write(_ content: ExportContent, to stream: OutputStream) throws {
@@ -53,7 +55,7 @@ package struct ChangelogExport: Export {
             let own = known.filter { $0.repository == repository?.id }
             let record = own.first { $0.name == section.keys[1].text }
             let previous = record == nil ? own.max { $0.rank < $1.rank }?.name : record?.previous
-            let notes = try ReleaseNotes(of: section.ids, in: snapshot, forges: forges, mask: mask)
+            let notes = try ReleaseNotes(of: section.ids, in: snapshot, forges: forges, mask: mask, trackers: trackers)
             let name = record.map { mask.applied(to: $0.name) }
             let forge = name == record?.name ? repository?.identity.forge : nil
             let comparison = previous.flatMap { older in name.flatMap { forge?.address(comparing: older, with: $0) } }

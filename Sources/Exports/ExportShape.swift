@@ -27,6 +27,7 @@ package struct ExportShape: Sendable {
     /// What was selected, in words.
     package var selection: [String] = []
     package var hasManyRepositories = false
+    package var trackers = Trackers()
     package var changelogTemplate: Template.Source = ("", "")
     /// What `release.name` may give; nil for the leading series.
     package var releases: [ReleaseID]?

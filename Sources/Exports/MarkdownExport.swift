@@ -11,9 +11,11 @@ struct MarkdownExport: Export {
     private let selection: String
     private let lines: CommitLines?
     private let table: Table
+    private let trackers: Trackers
 
     init(_ shape: ExportShape) throws {
         title = shape.title
+        trackers = shape.trackers
         unit = shape.rows == .changes ? "change" : "commit"
         selection = shape.selection.isEmpty ? "" : ": " + Self.inline(shape.selection.joined(separator: "; "))
         lines = try CommitLines(shape)
@@ -75,7 +77,8 @@ struct MarkdownExport: Export {
                 line.url.map { "[`\(line.shortHash)`](\(Escapes.markdownURL.apply(to: $0)))" } ?? "`\(line.shortHash)`"
             let notes = (line.context.map(Self.inline) + [line.day, hash]).joined(separator: ", ")
             let issuePrefix = line.repository.flatMap { forges[$0]?.issuePrefix }
-            let subject = MarkdownText.line(mask.applied(to: line.subject), issuePrefix: issuePrefix)
+            let subject = MarkdownText.line(
+                mask.applied(to: line.subject), issuePrefix: issuePrefix, trackers: trackers)
             output.append("- \(subject) (\(notes))\n")
             try stream.flushIfFull()
         }

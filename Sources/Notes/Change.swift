@@ -26,7 +26,8 @@ struct Change: TemplateContext {
     ]
     private static let shortHashLength = 7
     private static let upkeepWords: Set = [
-        "build", "chore", "ci", "deps", "doc", "docs", "documentation", "gha", "release", "release-notes", "relnotes",
+        "build", "chore", "ci", "deps", "doc", "docs", "documentation", "gha", "mailmap", "release", "release-notes",
+        "relnotes",
         "style", "test", "tests", "thanks", "wip", "workflow",
     ]
 
@@ -38,9 +39,11 @@ struct Change: TemplateContext {
     private let record: Record
     private let forge: Forge?
     private let mask: AddressMask
+    private let trackers: Trackers
 
     /// `forges` are by the names of repositories.
-    init(_ id: CommitID, record: Record, forges: [String: Forge], mask: AddressMask) {
+    init(_ id: CommitID, record: Record, forges: [String: Forge], mask: AddressMask, trackers: Trackers) {
+        self.trackers = trackers
         self.id = id
         self.record = record
         self.mask = mask
@@ -57,7 +60,7 @@ struct Change: TemplateContext {
 
     /// Chores, tests, CI, docs, and whatever a bot did that is no fix or feature.
     var isUpkeep: Bool {
-        if let word = (headline.type ?? headline.scope)?.lowercasedASCII.prefix(while: { $0 != "(" }),
+        if let word = (headline.type ?? headline.scope)?.lowercasedASCII.prefix(while: { $0 != "(" && $0 != "/" }),
             Self.upkeepWords.contains(String(word))
         {
             return true
@@ -72,9 +75,11 @@ struct Change: TemplateContext {
     private var number: Int? { record[Fields.pullRequest].integer }
 
     private func html(_ text: String) -> String {
-        MessageHTML.line(text, links: Links(issuePrefix: forge?.issuePrefix))
+        MessageHTML.line(text, links: Links(issuePrefix: forge?.issuePrefix, trackers: trackers))
     }
-    private func markdown(_ text: String) -> String { MarkdownText.line(text, issuePrefix: forge?.issuePrefix) }
+    private func markdown(_ text: String) -> String {
+        MarkdownText.line(text, issuePrefix: forge?.issuePrefix, trackers: trackers)
+    }
 
     static let variables: Variables<Self> = [
         "type": .text { $0.headline.type },

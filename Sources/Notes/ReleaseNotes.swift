@@ -31,13 +31,15 @@ package struct ReleaseNotes: TemplateContext {
     private let writers: [(name: String, isFirst: Bool)]
 
     /// Of the changes that any of `commits` leads.
-    package init(of commits: [CommitID], in snapshot: Snapshot, forges: [String: Forge], mask: AddressMask) throws {
+    package init(
+        of commits: [CommitID], in snapshot: Snapshot, forges: [String: Forge], mask: AddressMask, trackers: Trackers
+    ) throws {
         var perspective = Perspective()
         perspective.subject = .changes
         let plan = try Query(FetchRequest(matching: Snapshot.predicate(forIDs: commits)), from: perspective).plan
         let ids = try snapshot.fetch(plan).ids
         let records = try snapshot.records(of: Projection(of: plan.entity, fields: Change.fields), withIDs: ids)
-        let all = zip(ids, records).map { Change($0, record: $1, forges: forges, mask: mask) }
+        let all = zip(ids, records).map { Change($0, record: $1, forges: forges, mask: mask, trackers: trackers) }
         let changes = Self.withoutReverted(all).filter { !$0.isBackported }
 
         usesTypes = all.count { $0.headline.type != nil } * 2 > all.count

@@ -41,7 +41,7 @@ struct PageRenderer: Sendable {
             if template.dependsOnOtherRows { model.add(to: &fingerprint) }
             let frame = FrameView(location: page.location, site: site)
             return SiteFile(path: page.location.path, fingerprint: fingerprint) { [mask, options] output in
-                let views = ViewFactory(for: template, in: frame, mask: mask, usesMarkdown: options.usesMarkdown)
+                let views = ViewFactory(for: template, in: frame, mask: mask, options: options)
                 // Triple braces are no way round escaping: only what we rendered ourselves is markup.
                 try template.template.render([TemplateValue(frame), context(views)], to: output) { text, _, output in
                     output.append(mask.applied(to: text), escaping: .html)

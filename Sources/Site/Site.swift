@@ -32,6 +32,7 @@ package struct SiteOptions: Sendable {
     package var reports: [Report] = []
     package var usesMarkdown = true
     package var showsEmails = false
+    package var trackers = Trackers()
     /// Another build of the program may render differently.
     package var program = ""
     package var jobs = 1
@@ -94,6 +95,7 @@ package struct Site: Sendable {
         var digest = Digest(of: [options.program, options.title, options.baseURL ?? "", snapshot.zone.name])
         for flag in [options.usesMarkdown, options.showsEmails, options.selection.isEmpty] { digest.add(flag) }
         digest.add(templates.digest.value)
+        digest.add(options.trackers.digest.value)
         digest.add(snapshot.sharedDigest)
         return digest
     }

@@ -87,6 +87,14 @@ import Testing
             try sandbox.rows("release.name,release.date") == ["v1.0,2024-01-01 12:00:00", "v2.0,2024-04-20 12:00:00"])
     }
 
+    @Test func aTrackersKeysBecomeLinks() throws {
+        try repo.commit("fix: close KEY-12, not MONKEY-3")
+        try sandbox.write("{links: {'KEY-': 'https://example.org/t/<num>'}}", to: "commitreport.json")
+        #expect(try notes().contains("close [KEY-12](https://example.org/t/12), not MONKEY-3"))
+        try sandbox.run("build")
+        #expect(try sandbox.read("Output/site/days/2024-01-01.html").captures("/t/(\\d+)") == ["12"])
+    }
+
     @Test func aTemplateRestylesTheNotes() throws {
         try repo.commit("fix: *one*")
         try sandbox.write(

@@ -136,6 +136,9 @@ package struct Option: Sendable {
     static let forge = Option(
         "forge", "KIND", for: syncing, choices: Forge.Kind.allCases.map(\.rawValue) + [LinkChoice.noForge],
         "The form of its links: github, gitlab, gitea, bitbucket, bitbucket-server, azure, sourcehut or none.")
+    static let links = Option(
+        "links", "TEXT=URL", for: [.build], traits: [.repeatable, .pairs],
+        "Link this text and the number after it, as in KEY-=https://example.org/KEY-<num>.")
     static let noSync = Option(
         "no-sync", for: reporting.union([.who, .mailmap]), "Report on what the store already holds.")
     static let store = Option(
@@ -197,7 +200,8 @@ package struct Option: Sendable {
         (
             "Sources and store",
             [
-                branch, allBranches, tags, series, bots, excludePath, mailmap, ignoreRevs, webURL, forge, allowShallow,
+                branch, allBranches, tags, series, bots, excludePath, mailmap, ignoreRevs, webURL, forge, links,
+                allowShallow,
                 noSync, store,
             ]
         ),

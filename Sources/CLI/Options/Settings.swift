@@ -5,6 +5,7 @@ import Exports
 import Fetching
 import Foundation
 import Platform
+import Rendering
 import Reporting
 import Text
 
@@ -65,6 +66,7 @@ struct Settings {
         request.shape.rows = try values.choice(.rows).flatMap(RowKind.init) ?? .commits
         request.shape.columns = values.list(.columns)
         request.shape.delimiter = try Self.delimiter(values.text(.delimiter) ?? ",")
+        request.shape.trackers = try Trackers(values.pairs(.links))
         request.title = values.text(.title)
         request.templateFolder = values.text(.templates)
         request.site.baseURL = values.text(.baseURL)

@@ -3,7 +3,7 @@ import Text
 /// Users' text for Markdown that will be pasted into a forge.
 package enum MarkdownText {
     /// One line in which `#12` links to its own repository, wherever it is pasted, and `@word` mentions nobody.
-    package static func line(_ text: String, issuePrefix: String? = nil) -> String {
+    package static func line(_ text: String, issuePrefix: String? = nil, trackers: Trackers = Trackers()) -> String {
         let line = MessageHTML.markdownLine(text).bytes
         let output = TextBuffer()
         var index = line.startIndex
@@ -24,6 +24,11 @@ package enum MarkdownText {
             {
                 output.append("[#\(digits.text)](\(Escapes.markdownURL.apply(to: issuePrefix))\(digits.text))")
                 index = digits.endIndex
+                continue
+            } else if startsWord, let ticket = trackers.ticket(in: line, at: start) {
+                if line[padded: start - 1] == .ascii("!") { output.append("\u{2060}") }
+                output.append("[\(line[start..<ticket.end].text)](\(Escapes.markdownURL.apply(to: ticket.address)))")
+                index = ticket.end
                 continue
             } else if line[start] == .ascii("\\") {
                 index = min(index + 1, line.endIndex)

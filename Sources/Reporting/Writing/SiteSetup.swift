@@ -27,6 +27,7 @@ struct SiteSetup {
         options.intro = try locatingFailures(in: "the config's intro") {
             try request.site.introFile.map(Files.text) ?? ""
         }
+        options.trackers = request.shape.trackers
         options.usesMarkdown = request.site.usesMarkdown
         options.showsEmails = request.site.showsEmails
         options.program = request.project.program

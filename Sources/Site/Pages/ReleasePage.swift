@@ -49,7 +49,7 @@ struct ReleasePage: PageKind {
         }
         notes = try ReleaseNotes(
             of: self.commits.indices.map { table.commits[$0].id }, in: table.snapshot,
-            forges: Dictionary(forges) { $1 }, mask: views.mask)
+            forges: Dictionary(forges) { $1 }, mask: views.mask, trackers: views.trackers)
     }
 
     static let variables: Variables<Self> = [

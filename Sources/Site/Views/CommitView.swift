@@ -49,7 +49,7 @@ final class CommitView: RecordView {
     private var linkedRepository: Repository? { summary.isForeign ? nil : table.repository(of: index) }
     private lazy var links = Links(
         issuePrefix: linkedRepository?.issuePrefix, mergeRequestPrefix: linkedRepository?.mergeRequestPrefix,
-        hashes: table.mentions(of: index).mapValues { views.root + $0 })
+        hashes: table.mentions(of: index).mapValues { views.root + $0 }, trackers: views.trackers)
     private lazy var people =
         [table.author(of: index), table.committer(of: index)].compactMap { $0 } + table.coauthors(of: index)
     private lazy var files = record?.members(at: Fields.filePath) ?? []

@@ -9,20 +9,23 @@ final class ViewFactory {
     /// The way from the page up to the top of the site.
     let root: String
     let mask: AddressMask
-    let usesMarkdown: Bool
+    private let options: SiteOptions
     private let fields: [Field]
 
-    init(for template: TemplateSet.Checked?, in frame: FrameView, mask: AddressMask, usesMarkdown: Bool) {
+    init(for template: TemplateSet.Checked?, in frame: FrameView, mask: AddressMask, options: SiteOptions) {
         fields = template?.fields ?? []
         self.frame = frame
         root = frame.location.root
         self.mask = mask
-        self.usesMarkdown = usesMarkdown
+        self.options = options
     }
+
+    var usesMarkdown: Bool { options.usesMarkdown }
+    var trackers: Trackers { options.trackers }
 
     /// Without a template, commits have only their headlines and numbers.
     func views(for template: TemplateSet.Checked?) -> ViewFactory {
-        ViewFactory(for: template, in: frame, mask: mask, usesMarkdown: usesMarkdown)
+        ViewFactory(for: template, in: frame, mask: mask, options: options)
     }
 
     func commits(_ list: CommitList) throws -> [CommitView] { try commits(list.indices, in: list.table) }

@@ -1,7 +1,7 @@
 import Commits
 import Testing
 
-@Suite struct HeadlineTests {
+@Suite struct ConventionTests {
     @Test(arguments: [
         ("feat(parser)!: accept tabs (#12)", "feat|parser|accept tabs|true"),
         ("✨ Fix: a thing", "fix||a thing|false"),
@@ -54,6 +54,19 @@ import Testing
         #expect(
             message.credits.map { "\($0.role)|\($0.identity.name)|\($0.identity.email)" } == [
                 "reported|Cleo Marsh|", "reviewed|Ben Thistle|ben@example.org", "helped||dara@example.org",
+            ])
+    }
+
+    @Test func suggestsJoiningNicknamesAndLogins() {
+        let identities = [
+            ("Mike Reed", "m@a.org"), ("Michael Reed", "r@b.org"), ("Ada Quill", "1+adaq@users.noreply.github.com"),
+            ("adaq", "q@c.org"), ("Mike Stone", "s@d.org"),
+        ].map(Identity.init)
+        let uses = identities.enumerated().map { IdentityUse(raw: $1, mapped: $1, commitCount: $0) }
+        #expect(
+            Mailmap.suggestions(for: uses) == [
+                ["Ada Quill <1+adaq@users.noreply.github.com> adaq <q@c.org>"],
+                ["Michael Reed <r@b.org> Mike Reed <m@a.org>"],
             ])
     }
 
