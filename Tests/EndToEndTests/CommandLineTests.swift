@@ -72,7 +72,7 @@ import Testing
         )
         #expect(
             try sandbox.read("Output/commits.md")
-                == "# app\n\n1 commit.\n\n## Zoë (1)\n\n- \\=SUM(1), \"x\" (2024-01-01, [`\(hash.prefix(8))`](\(url)))\n"
+                == "# team/app\n\n1 commit.\n\n## Zoë (1)\n\n- \\=SUM(1), \"x\" (2024-01-01, [`\(hash.prefix(8))`](\(url)))\n"
         )
         #expect(
             try sandbox.run(
@@ -231,7 +231,7 @@ import Testing
     @Test func aSubfolderUsesTheProjectsConfig() throws {
         try repo.addThree()
         try sandbox.write("{limit: 1, columns: 'subject'}", to: "commitreport.json")
-        #expect(try sandbox.shell("mkdir sub; cd sub; commitreport log").lines == ["subject", "Three"])
+        #expect(try sandbox.shell("mkdir sub; cd sub; commitreport log").lines == ["Subject", "Three"])
     }
 
     @Test(arguments: [

@@ -80,6 +80,6 @@ import Testing
             chmod -R a-w kept; trap 'chmod -R u+w kept' EXIT
             \(unprivileged)commitreport log kept/store.sqlite --columns subject --group-by none
             """)
-        #expect(outcome.lines == ["subject", "Three", "Two", "One"], "\(outcome.errors)")
+        #expect(outcome.lines == ["Subject", "Three", "Two", "One"], "\(outcome.errors)")
     }
 }

@@ -78,7 +78,7 @@ import Testing
         for source in [["bare.git"], ["file://" + first.path], ["a.sqlite"], api.arguments] {
             #expect(
                 try sandbox.run(["log", "--store", ":memory:", "--columns", "subject"] + source).lines == [
-                    "subject", "Hide", "One", "Three",
+                    "Subject", "Hide", "One", "Three",
                 ])
         }
     }

@@ -28,7 +28,7 @@ import Testing
     @Test func aDotIsTheCurrentFolder() throws {
         let outcome = try sandbox.shell(
             "mkdir docs; cd docs; commitreport log --path . --columns subject --group-by none")
-        #expect(outcome.lines == ["subject", "Grow", "Start"])
+        #expect(outcome.lines == ["Subject", "Grow", "Start"])
     }
 
     @Test(arguments: [
