@@ -105,7 +105,26 @@ class SiteTests(unittest.TestCase):
 
     def open_search(self, site, query=""):
         self.browser.get(f"{site.as_uri()}/search.html{query}")
-        WebDriverWait(self.browser, 60).until(lambda _: self.find("#status").text.endswith(("commit", "commits")))
+        self.search_status()
+
+    def search_status(self):
+        wait = WebDriverWait(self.browser, 60, poll_frequency=0.05)
+        wait.until(lambda _: self.find("#status").text.endswith(("commit", "commits")))
+        return self.find("#status").text
+
+    def build_search_site(self):
+        """Long enough for several segments, with the commits to look for in the oldest."""
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        wanted = [
+            Commit("fix: bound the name\n\nAn overflow, CVE-2023-38545.\n\nCloses #22634", "Bo", {"lib/socks.c": "a"}),
+            Commit("feat: streams (#77)\n\nSee CVE-2023-1 and 38545", "Zoë Socks", {"lib/http2.c": "a"}),
+            Commit("修复内存错误\n\nΟΔΌΣ Ошибка 한국어 🐛 𠮷野家 ｆｕｌｌ", "Bo", {"socks/http2.h": "a", "library": "a"}),
+        ]
+        app = create(folder / "app", [*wanted, *ordinary(1200)], step=20_000)
+        git(app, "tag", "v1.0", "main~1201")
+        (folder / "commitreport.json").write_text("{sources: ['app'], teams: {Core: ['Bo']}}")
+        subprocess.run([os.environ["COMMITREPORT"], "--quiet"], cwd=folder, check=True)
+        return folder / "Output/site"
 
     def test_from_the_overview_to_an_author_to_a_commit(self):
         self.browser.get((self.site / "index.html").as_uri())
@@ -118,7 +137,7 @@ class SiteTests(unittest.TestCase):
         self.open_search(self.site)
         self.assertEqual(self.find("#status").text, "153 commits")
         self.find("[name=recent]").click()
-        self.assertIn(self.find("#status").text, ["64 commits", "65 commits"])
+        self.assertIn(self.search_status(), ["64 commits", "65 commits"])
         self.find("[name=q]").send_keys("CAFE zoe")
         for name in ["fixes", "nomerges"]:
             self.find(f"[name={name}]").click()
@@ -131,7 +150,52 @@ class SiteTests(unittest.TestCase):
         self.open_search(self.site, "?author=quill")
         self.assertEqual(self.texts("#results p"), ["Start the library"])
         self.find("[name=fixes]").click()
-        self.assertEqual(self.find("#status").text, "No commits")
+        self.assertEqual(self.search_status(), "No commits")
+
+    def test_search_finds_words_paths_numbers_and_names(self):
+        site = self.build_search_site()
+        fix, feature, foreign = "fix: bound the name", "feat: streams (#77)", "修复内存错误"
+        cases = {
+            "q=overfl": [fix],
+            "q=CVE-2023-38545": [fix],
+            "q=%2322634": [fix],
+            "q=77": [feature],
+            "q=lib/http2.c": [feature],
+            "q=http2": [foreign, feature],
+            "q=verflow": [],
+            "q=%2B%2B": [],
+            **{f"q={word}": [foreign] for word in ["内存错", "误", "οδος", "ОШИБ", "한국", "🐛", "𠮷野", "ｆｕ"]},
+            "path=lib": [feature, fix],
+            "path=lib/socks.c": [fix],
+            "type=feat": [feature],
+            "release=v1.0": [feature, fix],
+            "team=core&q=http2": [foreign],
+            "to=2005-01-01&author=Bo": [foreign, fix],
+            "from=2005-01-02&author=Bo": [],
+        }
+        for query, subjects in cases.items():
+            with self.subTest(query=query):
+                self.open_search(site, f"?{query}")
+                self.assertEqual(self.texts("#results p a"), subjects)
+
+        self.open_search(site, "?q=overfl+BOUND")
+        self.assertEqual(self.texts("#results mark"), ["bound", "overfl"])
+        self.assertEqual(self.texts("#results small"), ["… overflow …"])
+        sha = self.find("#results .sha").get_attribute("href").split("#")[1]
+        self.open_search(site, f"?q={sha}")
+        self.assertEqual(self.texts("#results p a"), [fix])
+        for query, names in [("socks", ["Zoë Socks", "socks/"]), ("v1", ["v1.0"])]:
+            self.open_search(site, f"?q={query}")
+            self.assertEqual(self.texts("#places b"), names)
+        self.find("#places a").click()
+        self.assertIn("v1.0", self.find("h1").text)
+
+        self.open_search(site, "?q=parser")
+        expected = sum("parser" in commit.message for commit in ordinary(1200))
+        self.assertEqual(self.search_status(), f"{expected:,} commits")
+        self.find("#more").click()
+        self.search_status()
+        self.assertEqual(len(self.texts("#results li")), 40)
 
     def test_a_table_sorts_by_mouse_and_by_keyboard(self):
         self.browser.get((self.site / "authors/index.html").as_uri())
