@@ -23,7 +23,8 @@
  */
 /** @typedef {{sha: string, day: string, name: string, path: string, subject: string}} Commit */
 
-const pageSize = 20;
+const pageSize = 40;
+const blocksPerPage = 8;
 const mostLinksOfAKind = 5;
 const recentDays = 30;
 const typingPause = 120;
@@ -53,7 +54,7 @@ const encoder = new TextEncoder();
 
 /** @type {Map<string, Promise<any>>} */
 const parts = new Map();
-let shownCount = pageSize;
+let shownPages = 1;
 let latestSearch = 0;
 let typingTimer = 0;
 
@@ -329,6 +330,18 @@ function nameLink([kind, name, href, repository]) {
   return Object.assign(make("a", repository ? `${kind} in ${repository} ` : `${kind} `, make("b", name)), { href });
 }
 
+/**
+ * A page ends early if its commits lie far apart, since each block of them is another file to load.
+ * @type {(found: number[], contents: Contents) => number[]}
+ */
+function firstPages(found, { segments }) {
+  const blocks = new Set();
+  return found.slice(0, shownPages * pageSize).filter((number) => {
+    blocks.add(Math.floor(number / segments[0].blockSize));
+    return blocks.size <= shownPages * blocksPerPage;
+  });
+}
+
 /** @type {(query: URLSearchParams) => Promise<{names: Node[], lines: Node[], count: number}>} */
 async function answer(query) {
   const contents = await loadContents();
@@ -343,7 +356,7 @@ async function answer(query) {
   for (let number = contents.commitCount - 1; number >= 0; number -= 1) {
     if (conditions.every(({ isNegated = false }, index) => !terms[index][number] === isNegated)) found.push(number);
   }
-  const lines = found.slice(0, shownCount).map(async (number) => {
+  const lines = firstPages(found, contents).map(async (number) => {
     const matched = words.map((_, index) => terms[index][number] ?? "");
     return resultLine(await loadCommit(number, contents), words, matched);
   });
@@ -359,7 +372,7 @@ async function show() {
   links.replaceChildren(...names);
   element("results").replaceChildren(...lines);
   element("found").hidden = count === 0;
-  element("more").hidden = count <= shownCount;
+  element("more").hidden = count <= lines.length;
   element("status").textContent = result
     ? `${count ? count.toLocaleString("en") : "No"} commit${count === 1 ? "" : "s"}`
     : "Part of the index did not load. Reload the page.";
@@ -385,7 +398,7 @@ for (const input of inputs) {
 }
 form.addEventListener("submit", (event) => event.preventDefault());
 form.addEventListener("input", () => {
-  shownCount = pageSize;
+  shownPages = 1;
   latestSearch += 1;
   element("status").textContent = "Searching…";
   history.replaceState(null, "", `?${currentQuery()}`);
@@ -393,7 +406,7 @@ form.addEventListener("input", () => {
   typingTimer = window.setTimeout(show, typingPause);
 });
 element("more").addEventListener("click", () => {
-  shownCount *= 2;
+  shownPages *= 2;
   show();
 });
 show();

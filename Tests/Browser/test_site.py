@@ -195,7 +195,7 @@ class SiteTests(unittest.TestCase):
         self.assertEqual(self.search_status(), f"{expected:,} commits")
         self.find("#more").click()
         self.search_status()
-        self.assertEqual(len(self.texts("#results li")), 40)
+        self.assertEqual(len(self.texts("#results li")), 80)
 
     def test_a_table_sorts_by_mouse_and_by_keyboard(self):
         self.browser.get((self.site / "authors/index.html").as_uri())

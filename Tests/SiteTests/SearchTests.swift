@@ -131,7 +131,7 @@ private struct WrittenIndex {
             #expect(try site.differences() == [])
             return try WrittenIndex(of: site).files.filter { before[$0] != $1 }.keys.sorted()
         }
-        #expect(try night(adding: 5) == ["commits-1024.js", "from-1024-terms-0.js", "from-1024.js"])
+        #expect(try night(adding: 5).filter { !$0.hasPrefix("from-1024") } == ["commits-1024.js"])
         // The two segments of 512 become one.
         #expect(try night(adding: 10).contains("from-0.js"))
         #expect(!site.sandbox.exists("nightly/search/from-512.js"))

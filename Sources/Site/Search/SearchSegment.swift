@@ -30,7 +30,7 @@ final class SearchSegment: Shown {
     private static let closedSizes = [32768, 16384, 8192, 4096, 2048, 1024, 512]
     /// A segment closes once this share of its size lies after it, since merges bring commits with earlier dates.
     private static let marginDivisor = 8
-    private static let fewestCommitsPerShard = 64
+    private static let fewestCommitsPerShard = 20
     private static let commitsPerBlock = 128
     private static let longestSubject = 400
 
@@ -59,7 +59,7 @@ final class SearchSegment: Shown {
 
     /// A word costs a shard of every segment. For a given number of files, the square root makes their sum least.
     private var shardCount: Int {
-        max(1, min(Int(Double(commits.count).squareRoot()), commits.count / Self.fewestCommitsPerShard))
+        max(1, min(Int(Double(2 * commits.count).squareRoot()), commits.count / Self.fewestCommitsPerShard))
     }
 
     /// The contents come first.
