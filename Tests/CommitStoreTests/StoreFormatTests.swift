@@ -2,12 +2,13 @@ import Platform
 import SQLite
 import Testing
 
+@testable import CommitStore
 @testable import Support
 
 /// Each fixture is a dump of a store in one format. It holds `github:team/app` with three commits, the first two of
 /// which a `--since last` CSV report has delivered.
 @Suite struct StoreFormatTests {
-    @Test(arguments: [1, 2]) func opensWholeWithItsCursors(version: Int) throws {
+    @Test(arguments: 1...Migrations.all.count) func opensWholeWithItsCursors(version: Int) throws {
         let sandbox = try Sandbox()
         let dump = try Files.text(at: "\(Sandbox.projectRoot)/Tests/CommitStoreTests/Fixtures/store-\(version).sql")
         try Connection(path: sandbox.path("old.sqlite")).execute(dump)

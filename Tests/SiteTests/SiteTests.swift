@@ -44,7 +44,7 @@ import Testing
         #expect(try listing() == before)
         try repo.commit("New", by: cleo, at: "\(firstTime + 40 * 86400) +0000")
         let written = try sandbox.run("build").errors.captures(#"site: (\d+) of"#).compactMap { Int($0) }
-        #expect(written.count == 1 && written[0] <= 18)
+        #expect(written.count == 1 && written[0] <= 26)
         #expect(
             Set(try listing().map { $0.prefix { $0 != " " } }).isSuperset(of: before.map { $0.prefix { $0 != " " } }))
     }

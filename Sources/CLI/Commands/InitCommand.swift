@@ -11,7 +11,8 @@ enum InitCommand {
 
     static func run(_ arguments: Arguments) throws {
         let values = arguments.values
-        var (files, notes): ([String: String], [String]) = ([:], [])
+        var files: [String: String] = [:]
+        var notes: [String] = []
         if let host = try values.choice(.ci) {
             let (path, template) =
                 host == "github"
@@ -30,7 +31,10 @@ enum InitCommand {
                 "Wrote \(folder). Edit some, delete the rest, and run: commitreport build --watch --templates \(folder.shellQuoted)"
             )
         }
-        if files.isEmpty { (files, notes) = ([Config.defaultPath: BuiltIn.config], ["Wrote \(Config.defaultPath)."]) }
+        if files.isEmpty {
+            files[Config.defaultPath] = BuiltIn.config
+            notes.append("Wrote \(Config.defaultPath).")
+        }
 
         if let taken = files.keys.sorted().first(where: { Files.exists($0) || Files.isLink($0) }) {
             throw Failure("\(taken) already exists, so nothing was written", remedy: "Move it away first.")

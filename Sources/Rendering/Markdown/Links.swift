@@ -15,8 +15,13 @@ package struct Links {
     private let mergeRequestPrefix: String?
     /// The address for each known hash, by its spelling in lower case.
     private let hashes: [String: String]
+    private let trackers: Trackers
 
-    package init(issuePrefix: String? = nil, mergeRequestPrefix: String? = nil, hashes: [String: String] = [:]) {
+    package init(
+        issuePrefix: String? = nil, mergeRequestPrefix: String? = nil, hashes: [String: String] = [:],
+        trackers: Trackers = Trackers()
+    ) {
+        self.trackers = trackers
         self.issuePrefix = issuePrefix
         self.mergeRequestPrefix = mergeRequestPrefix
         self.hashes = hashes
@@ -52,7 +57,8 @@ package struct Links {
 
     private func mayHaveLinks(_ text: ArraySlice<UInt8>) -> Bool {
         func has(_ sign: Unicode.Scalar) -> Bool { text.position(of: .ascii(sign), from: text.startIndex) != nil }
-        return !hashes.isEmpty || (issuePrefix != nil && has("#")) || (mergeRequestPrefix != nil && has("!"))
+        return !hashes.isEmpty || !trackers.isEmpty || (issuePrefix != nil && has("#"))
+            || (mergeRequestPrefix != nil && has("!"))
             || Self.endOfScheme(in: text) != nil
     }
 
@@ -84,6 +90,9 @@ package struct Links {
                 return Reference(end: text.skipping(from: url.endIndex) { !$0.isWhitespace }, address: nil)
             }
             return url.count > "https://".count ? Reference(end: url.endIndex, address: url.text, isURL: true) : nil
+        }
+        if !isCode, let ticket = trackers.ticket(in: text, at: start) {
+            return Reference(end: ticket.end, address: ticket.address)
         }
         if first.isOne(of: "#!"), !isCode, let prefix = first == .ascii("#") ? issuePrefix : mergeRequestPrefix {
             let before = text[padded: start - 1]

@@ -58,7 +58,8 @@ package enum MessageHTML {
     /// Spans between single backticks, with the backticks.
     private static func codeSpans(in line: ArraySlice<UInt8>) -> [Range<Int>] {
         let backtick = UInt8.ascii("`")
-        var (spans, index): ([Range<Int>], Int) = ([], 0)
+        var spans: [Range<Int>] = []
+        var index = 0
         while let open = line.position(of: backtick, from: index),
             let close = line.position(of: backtick, from: open + 1)
         {

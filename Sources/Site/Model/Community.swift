@@ -67,3 +67,11 @@ struct Community {
         return nil
     }
 }
+
+extension CommitList {
+    /// Those of the last 90 days. Nil where that would be all of them, or no person's.
+    func activePart(upTo tip: Day?) -> CommitList? {
+        let recent = tip.map { within(Community.recentDays(upTo: $0)) }
+        return recent.flatMap { $0.count == count || $0.byPerson.isEmpty ? nil : $0 }
+    }
+}

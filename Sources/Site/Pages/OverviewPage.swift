@@ -62,6 +62,8 @@ struct OverviewPage: PageKind {
         return sections.flatMap { $0.lines.sorted { !isMerge($0) && isMerge($1) }.prefix(share) }.sorted()
     }
 
+    private var active: CommitList? { model.all.activePart(upTo: model.tipDay) }
+
     private var directory: Directory { model.directory }
 
     private var notes: [Note] {
@@ -84,6 +86,8 @@ struct OverviewPage: PageKind {
         "listsEverything": .flag { $0.model.all.count <= smallSelection },
         "listed": .object { $0.latest.totals },
         "latestWeek": .object { $0.latest.newestDay.map(WeekPage.link) },
+        "activeContributors": .list { $0.active.map(Contribution.top) ?? [] },
+        "hasActiveContributors": .flag { $0.active != nil },
         "contributors": .list { Contribution.top(among: $0.model.all) },
         "releases": .list { $0.model.rows(for: $0.directory.releases.prefix(ReleaseRow.latestCount)) },
         "repository": .object { $0.directory.repositories.count == 1 ? $0.directory.repositories[0] : nil },

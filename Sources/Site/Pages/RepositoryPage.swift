@@ -35,12 +35,16 @@ struct RepositoryPage: PageKind {
         listing = try views.listingByMonth(0..<min(commits.count, Self.latestCount), of: commits, showsAuthors: true)
     }
 
+    private var active: CommitList? { commits.activePart(upTo: commits.newestDay) }
+
     static let variables: Variables<Self> = [
         "repository": .object { $0.repository },
         "totals": .object { $0.commits.totals },
         "isEmpty": .flag { $0.commits.isEmpty },
         "sharedCount": .number { $0.sharedCount.unlessZero },
         "chart": .object { Timeline(of: $0.commits).map(Chart.commits) },
+        "activeContributors": .list { $0.active.map(Contribution.top) ?? [] },
+        "hasActiveContributors": .flag { $0.active != nil },
         "contributors": .list { Contribution.top(among: $0.commits) },
         "releases": .list { Array($0.releases.prefix(ReleaseRow.latestCount)) },
         "releaseCount": .number { $0.releases.count.unlessZero },
