@@ -31,9 +31,12 @@ struct ReleaseChoice {
                 ? release.isLeading
                 : anchors.contains { $0.repository == release.repository && $0.series == release.series }
         }
+        let ends = typed == nil ? [] : selected.isEmpty ? Array(series.prefix(1)) : selected
         neededForNotes = series.filter { release in
-            selected.isEmpty || selected.contains { $0.previous == release.name || $0.id == release.id }
-                || selected.contains { release.isFinal && release.rank < $0.rank && Self.isInYear(release, before: $0) }
+            typed == nil
+                || ends.contains {
+                    $0.id == release.id || $0.previous == release.name || Self.mayShipFixes(release, of: $0)
+                }
         }
 
         if !selected.isEmpty {
@@ -57,10 +60,12 @@ struct ReleaseChoice {
         }
     }
 
-    /// Whether it was made in the year before the other, as the patches of the previous version were.
-    private static func isInYear(_ release: ReleaseRecord, before other: ReleaseRecord) -> Bool {
+    /// True for a lower final release of the year before the other, such as a patch of the previous version.
+    private static func mayShipFixes(_ release: ReleaseRecord, of other: ReleaseRecord) -> Bool {
         let secondsInYear = 365 * 86400
-        guard let date = release.date, let end = other.date else { return false }
+        guard release.isFinal, release.rank < other.rank, let date = release.date, let end = other.date else {
+            return false
+        }
         return (end - secondsInYear...end).contains(date)
     }
 

@@ -27,6 +27,11 @@ struct Destinations {
                 "a changelog arranges its own rows, so it cannot share a run",
                 remedy: "Run --format changelog by itself.")
         }
+        guard !formats.contains(.site) || ![.changes, .ownership].contains(rows) else {
+            throw Failure.usage(
+                "the site cannot be made of --rows \(rows.rawValue)",
+                remedy: "Add --format csv, json, jsonl or markdown.")
+        }
         if let path = request.path, request.isFormatGuessed,
             Self.otherExtensions.contains(where: path.lowercased().hasSuffix)
         {
