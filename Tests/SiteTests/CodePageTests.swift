@@ -75,6 +75,18 @@ import Testing
         #expect(page(of: "a/x", in: site).contains("of 1 in this report"))
     }
 
+    @Test func aProjectMergedIntoAFolderBringsItsCommits() throws {
+        let start = try repo.commit("Start", ["main.c": "main\n"])
+        let tool = try repo.commit(
+            "Write the tool", ["tool.c": lines(20, of: "tool")], by: ben, parents: [], on: "tool")
+        try repo.commit("Merge", ["tools/tool.c": lines(20, of: "tool")], parents: [start, tool])
+        try sandbox.run("build")
+        let site = try sandbox.checkedSite()
+        for path in ["tools/", "tools/tool.c"] {
+            #expect(page(of: path, in: site).contains("Write the tool"), "\(path)")
+        }
+    }
+
     @Test func linesOfCommitsThatAreLeftOutAreNobodys() throws {
         try addHistory()
         try sandbox.write("author Ada Quill", to: "commitreport.hidden")

@@ -25,22 +25,26 @@ final class Code: Sendable {
         let changes = try table.fileChanges()
         var tree = PathTree()
         var ownerships: [Int: Ownership] = [:]
+        var blamed: [(file: Int, commits: [CommitIndex])] = []
         let changed = Set(changes.files)
         // A file that only a merge wrote is in no commit's list of changes.
         let admitsUnchanged = table.query.perspective.files == nil && !changed.isEmpty
         for file in owned {
             let isChanged = changed.contains(PathName(repository: file.repository, path: ExactText(file.path)))
-            guard isChanged || (admitsUnchanged && counter.hasOwnedLines(file)),
+            let commits = counter.commits(withLinesIn: file)
+            guard isChanged || (admitsUnchanged && !commits.isEmpty),
                 let repository = table.directory.repositoriesByID[file.repository]
             else { continue }
             let position = tree.addFile(file.path, of: repository, isGenerated: file.isGenerated)
             ownerships[position] = file.isGenerated ? Ownership() : counter.count(file)
+            blamed.append((position, commits))
         }
         for (repository, path) in Self.filesWithoutOwnership(in: changes, of: table) {
             _ = tree.addFile(path, of: repository, isGenerated: false)
         }
 
-        let histories = Self.histories(in: tree, from: changes, of: table)
+        var histories = Self.histories(in: tree, from: changes, of: table)
+        Self.add(blamed, to: &histories, in: tree, commitCount: table.commits.count)
         let hasPage = PageBudget(for: table).choose(in: tree, commitCounts: histories.map(\.count))
         let recentLimit = year.commitCount
         var made = [Place?](repeating: nil, count: tree.nodes.count)
@@ -115,5 +119,30 @@ final class Code: Sendable {
             for move in moves { homes[move.file] = move.home }
         }
         return histories
+    }
+
+    /// Adds the commits that have lines in a file but changed it under a name that no rename leads to, as happens when
+    /// another project is merged into a folder.
+    private static func add(
+        _ blamed: [(file: Int, commits: [CommitIndex])], to histories: inout [[CommitIndex]], in tree: PathTree,
+        commitCount: Int
+    ) {
+        var lastFiles = [Int?](repeating: nil, count: commitCount)
+        var isDisordered = Array(repeating: false, count: histories.count)
+        for (file, commits) in blamed {
+            for index in histories[file] { lastFiles[index] = file }
+            let missing = commits.filter { lastFiles[$0] != file }
+            var next = missing.isEmpty ? nil : file
+            while let position = next {
+                histories[position] += missing
+                isDisordered[position] = true
+                next = tree.nodes[position].parent
+            }
+        }
+        for position in histories.indices where isDisordered[position] {
+            var unique: [CommitIndex] = []
+            for index in histories[position].sorted() where index != unique.last { unique.append(index) }
+            histories[position] = unique
+        }
     }
 }

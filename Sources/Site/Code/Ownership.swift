@@ -78,7 +78,8 @@ struct OwnershipCounter {
         lines = Array(repeating: 0, count: people.count)
     }
 
-    func hasOwnedLines(_ file: OwnedFile) -> Bool { file.lines.contains { commits[$0.commit] != nil } }
+    /// Those of the table's commits that have lines in the file, in no order.
+    func commits(withLinesIn file: OwnedFile) -> [CommitIndex] { file.lines.compactMap { commits[$0.commit]?.index } }
 
     mutating func count(_ file: OwnedFile) -> Ownership {
         var ownership = Ownership()
