@@ -33,6 +33,12 @@ enum Address {
         return String(joining: "code/", slug(start.text, distinguishedBy: [path, repository.path]), ".html")
     }
 
+    /// The commits that changed a path. Nil where the path may hold an e-mail address, which a link must not give away.
+    static func search(path: String) -> String? {
+        let mayHoldAddress = zip(path.utf8, path.utf8.dropFirst()).contains { $0 != .ascii("/") && $1 == .ascii("@") }
+        return mayHoldAddress ? nil : String(joining: "search.html?path=", Escapes.urlPath.apply(to: path))
+    }
+
     /// The owner chooses the titles and links to these pages, so a plain title needs no digest.
     static func report(_ title: String) -> String {
         let isPlain = title.isASCII && !readable(title).isEmpty

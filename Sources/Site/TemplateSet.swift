@@ -64,10 +64,10 @@ package final class TemplateSet: Sendable {
     /// Refuses a report's Markdown template if it names a variable that does not exist.
     package static func check(report source: Template.Source) throws { _ = try checked(report: source) }
 
-    /// Each kind of value that templates can meet, with its variables.
-    package static var shapes: [Shape] {
+    /// Each kind of value that templates can meet, with its variables. `others` are the contexts of exports' templates.
+    package static func shapes(including others: [Shape]) -> [Shape] {
         var found: [Shape] = []
-        var pending = [FrameView.shape, ReportDocument.shape] + PageKinds.all.map { $0.shape }
+        var pending = [FrameView.shape, ReportDocument.shape] + PageKinds.all.map { $0.shape } + others
         while let shape = pending.popLast() {
             guard !found.contains(where: { $0 === shape }) else { continue }
             found.append(shape)

@@ -1,5 +1,6 @@
 import CLI
 import CommitStore
+import Exports
 import Platform
 import Site
 import Testing
@@ -30,20 +31,23 @@ import Testing
     }
 
     @Test func everyKeyPathIsDocumented() throws {
-        let documented = Set(try Self.page("docs/predicates.md").captures("`([^`\n]+)`"))
-        let keyPaths = CommitEntity.usual.keyPaths + CommitEntity.usual.sectionAttributes.map(\.keyPath)
-        let missing = keyPaths.filter {
-            !documented.contains($0)
-                && !documented.contains(String($0.trimmingPrefix("author.").trimmingPrefix("coauthors.")))
+        let page = try Self.page("docs/predicates.md")
+        let peopleTable = try page.captures("(?s)\nEach of these follows (.*?)\n## ").joined()
+        let ofPeople = try peopleTable.captures("`(\\w+)`").flatMap { name in
+            ["author.", "coauthors.", "credits."].map { $0 + name }
         }
+        let documented = Set(try page.captures("`([^`\n]+)`") + ofPeople)
+        let keyPaths = CommitEntity.usual.keyPaths + CommitEntity.usual.sectionAttributes.map(\.keyPath)
+        let missing = keyPaths.filter { !documented.contains($0) }
         #expect(keyPaths.count > 40)
         #expect(missing == [])
     }
 
     @Test func everyTemplateVariableIsDocumented() throws {
         let page = try Self.page("docs/variables.md")
-        #expect(TemplateSet.shapes.count > 40)
-        for shape in TemplateSet.shapes {
+        let shapes = TemplateSet.shapes(including: [ChangelogExport.shape])
+        #expect(shapes.count > 40)
+        for shape in shapes {
             let name = shape.name.hasSuffix("View") ? String(shape.name.dropLast(4)) : shape.name
             let section = try page.captures("(?s)\n### \(name)\n(.*?)(?=\n#|$)").joined()
             let differing = Set(try section.captures(#"\n\| `(\w+)` \|"#)).symmetricDifference(shape.fields.keys)

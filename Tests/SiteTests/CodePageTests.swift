@@ -65,6 +65,17 @@ import Testing
         #expect(page(of: "gone/", in: site).isEmpty && page(of: "src/package-lock.json", in: site).isEmpty)
     }
 
+    @Test func aCommitsFilesLeadToTheirPagesOrToASearch() throws {
+        try repo.commit("Start", ["kept.c": "1\n", "a b/gone&.c": "2\n", "keys/ada@example.org": "3\n"])
+        try sandbox.run("build")
+        try repo.commit("Delete", ["a b/gone&.c": nil, "keys/ada@example.org": nil], at: day(3))
+        try sandbox.run("build")
+        let site = try sandbox.checkedSite()
+        let links = try #require(site["days/2024-01-01.html"]).captures(#"<li><bdi><a href="../([^"]*)""#)
+        #expect(links.first == "search.html?path=a%20b/gone%26.c")
+        #expect(links.dropFirst().map { site[$0]?.contains("<title>kept.c · ") } == [true])
+    }
+
     @Test func aFileTakesItsHistoryAlongWhenItIsRenamed() throws {
         try repo.commit("Write it", ["a/x": lines(20, of: "x")])
         try repo.commit("Move it", ["a/x": nil, "b/y": lines(20, of: "x")], by: ben)

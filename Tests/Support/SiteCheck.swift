@@ -43,7 +43,8 @@ extension Sandbox {
                 sourceLocation: sourceLocation)
             #expect(try html.captures(#"<[^>]* (src="[a-z]*:?//)"#) == [], sourceLocation: sourceLocation)
             for link in Set(try html.captures(#"<[^>]* (?:href|src)="([^"]*)""#)) where !link.hasPrefix("http") {
-                let parts = link.split(separator: "#", omittingEmptySubsequences: false).map(String.init)
+                let withoutQuery = link.prefix { $0 != "?" }
+                let parts = withoutQuery.split(separator: "#", omittingEmptySubsequences: false).map(String.init)
                 let target =
                     parts[0].isEmpty
                     ? name

@@ -66,18 +66,10 @@ final class Code: Sendable {
         survivingLines = counter.survivingLines
     }
 
-    /// The page that tells most about a path: its own, or that of the nearest folder around it that has one. A file that
-    /// is not at the tip leads to its folder, and nowhere if that is gone too.
+    /// A path's own page, or else a search for the commits that changed it.
     func address(of name: PathName) -> String? {
-        let path = name.path.text
-        var position =
-            tree.position(of: path, in: name.repository)
-            ?? tree.position(of: PathTree.folder(of: path), in: name.repository)
-        while let current = position {
-            if let address = places[current].address { return address }
-            position = tree.nodes[current].parent
-        }
-        return nil
+        tree.position(of: name.path.text, in: name.repository).flatMap { places[$0].address }
+            ?? Address.search(path: name.path.text)
     }
 
     /// The files that commits changed in the repositories whose ownership is unknown, less those that were renamed.

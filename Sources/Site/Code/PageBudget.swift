@@ -8,7 +8,7 @@ struct PageBudget {
     /// Even a history that fills the budget by itself gets its main folders.
     private static let fewestPlaces = 300
     /// For the search index and the years of busy authors.
-    private static let commitsPerExtraPage = 100
+    private static let commitsPerExtraPage = 45
 
     private let allowance: Int
 

@@ -25,7 +25,6 @@ final class SiteModel: Shown {
     private let linkIndex: PlaceLinkIndex
     private let byAuthor: [PersonID: CommitList]
     private let byCoauthor: [PersonID: CommitList]
-    private let byRelease: [ReleaseID?: CommitList]
     private let state: Digest
 
     var directory: Directory { table.directory }
@@ -42,7 +41,6 @@ final class SiteModel: Shown {
         }
         days = all.runs { table.days[$0] }
         byAuthor = all.grouped { table.commits[$0].author }
-        byRelease = all.grouped { table.commits[$0].release }
         var coauthored: [PersonID: [CommitIndex]] = [:]
         for index in table.commits.indices {
             for person in table.coauthors(of: index) { coauthored[person.id, default: []].append(index) }
@@ -59,8 +57,9 @@ final class SiteModel: Shown {
 
     func commits(coauthoredBy person: Person) -> CommitList { byCoauthor[person.id] ?? all.prefix(0) }
 
-    /// Nil stands for what is not yet released.
-    func commits(in release: Release?) -> CommitList { byRelease[release?.record.id] ?? all.prefix(0) }
+    func commits(in release: Release) -> CommitList { CommitList(release.indices, in: table) }
+
+    var unreleased: CommitList { all.filter { table.commits[$0].release == nil } }
 
     func links(for commits: CommitList) -> PlaceLinks { linkIndex.links(for: commits) }
 

@@ -26,20 +26,24 @@ struct DayPage: PageKind {
             var location = PageLocation(number, in: links)
             location.section = WeekPage.folder
             let parts = parts(of: commits)
-            let whole = Self.init(_:day:commits:lines:)
-            guard parts.count > 1 else { return [Page(at: location, whole, showing: day, commits, parts[0])] }
+            let whole = Self.init(_:day:commits:lines:links:)
+            let placeLinks = model.links(for: commits)
+            guard parts.count > 1 else {
+                return [Page(at: location, whole, showing: day, commits, parts[0], placeLinks)]
+            }
             let paths = parts.indices.map { Address.part(String($0 + 1), of: location.path) }
             let brief = Page(
                 at: location.part(at: location.path, among: paths), Self.init(_:day:commits:parts:),
                 showing: day, commits, parts)
             return [brief]
                 + zip(paths, parts).map {
-                    Page(at: location.part(at: $0, among: paths), whole, showing: day, commits, $1)
+                    Page(at: location.part(at: $0, among: paths), whole, showing: day, commits, $1, placeLinks)
                 }
         }
     }
 
-    init(_ views: ViewFactory, day: Day?, commits: CommitList, lines: Range<Int>) throws {
+    init(_ views: ViewFactory, day: Day?, commits: CommitList, lines: Range<Int>, links: PlaceLinks) throws {
+        views.placeLinks = links
         self.day = day
         totals = commits.totals
         self.commits = try views.commits(commits[lines])

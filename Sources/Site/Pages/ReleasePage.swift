@@ -16,7 +16,7 @@ struct ReleasePage: PageKind {
 
     static func pages(in model: SiteModel) -> [Page] {
         func pages(for release: Release?, at location: PageLocation) -> [Page] {
-            let commits = (release.map(model.commits(of:)) ?? model.commits(in: nil)).arranged
+            let commits = (release.map(model.commits(in:)) ?? model.unreleased).arranged
             guard !commits.lines.isEmpty else { return [] }
             return location.parts(forLines: commits.lines.count).map {
                 Page(at: $0, Self.init, showing: release, commits, $1)

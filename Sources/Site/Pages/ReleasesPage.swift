@@ -42,7 +42,7 @@ struct ReleasesPage: PageKind {
     static let variables: Variables<Self> = [
         "releaseCount": .number { $0.model.directory.releases.count },
         "unreleased": .object { page in
-            page.model.commits(in: nil).count.unlessZero.map {
+            page.model.unreleased.count.unlessZero.map {
                 Link(name: $0.counted("commit"), path: Address.unreleased)
             }
         },

@@ -78,6 +78,13 @@ final class CommitView: RecordView {
         return TrailerView(key: trailer.key, html: MessageHTML.line(text, links: links, rest: page))
     }
 
+    private func view(ofFile file: Record) -> FileView {
+        let name = PathName(repository: summary.repository, path: ExactText(file[Fields.filePath].text ?? ""))
+        return FileView(
+            record: file, zone: zone, isCounted: summary.size.additions != nil,
+            pagePath: views.placeLinks?.address(of: name))
+    }
+
     private var committer: CommitterView? {
         guard record?[Fields.committerName].text != nil else { return nil }
         return CommitterView(
@@ -117,12 +124,10 @@ final class CommitView: RecordView {
                     $0.views.mask.applied(to: $0.parts.prose), links: $0.links, asMarkdown: $0.views.usesMarkdown)
             }.needing(Fields.message),
             "hasBody": .flag { !$0.parts.prose.isEmpty }.needing(Fields.message),
-            "trailers": .list { $0.parts.trailers.map($0.view) }.needing(Fields.message),
+            "trailers": .list { $0.parts.trailers.map($0.view(of:)) }.needing(Fields.message),
             "hasTrailers": .flag { !$0.parts.trailers.isEmpty }.needing(Fields.message),
             "files": .list { commit in
-                commit.files.prefix(shownFiles).map {
-                    FileView(record: $0, zone: commit.zone, isCounted: commit.summary.size.additions != nil)
-                }
+                commit.files.prefix(shownFiles).map(commit.view(ofFile:))
             }.needing(Fields.filePath),
             "hasFiles": .flag { !$0.files.isEmpty }.needing(Fields.filePath),
             "hasManyFiles": .flag { $0.summary.size.fileCount ?? 0 > unfoldedFiles },
@@ -167,8 +172,12 @@ private struct FileView: RecordView {
     let record: Record?
     let zone: Zone
     let isCounted: Bool
+    let pagePath: String?
 
     static let variables = Variables<Self>(
         plainVariables(of: CommitEntity.usual, behind: "files."),
-        adding: ["isBinary": .flag { $0.isCounted && $0.record?[additions] == .null }.needing(additions)])
+        adding: [
+            "isBinary": .flag { $0.isCounted && $0.record?[additions] == .null }.needing(additions),
+            "pagePath": .text { $0.pagePath },
+        ])
 }

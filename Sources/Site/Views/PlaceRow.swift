@@ -8,10 +8,10 @@ struct PlaceRow: TemplateContext {
     private let commits: CommitList
     /// The highest count in the list, which gets the full bar.
     private let largest: Int
-    private let links: PlaceLinks?
+    private let links: PlaceLinks
 
     /// The files or folders that most of the commits changed.
-    static func busiest(_ level: PathTotals.Level, among commits: CommitList, limit: Int, links: PlaceLinks? = nil)
+    static func busiest(_ level: PathTotals.Level, among commits: CommitList, limit: Int, links: PlaceLinks)
         throws -> [PlaceRow]
     {
         let busiest = try commits.busiest(level, limit: limit)
@@ -26,7 +26,7 @@ struct PlaceRow: TemplateContext {
 
     static let variables: Variables<Self> = [
         "name": .text { $0.totals.name.path.text.isEmpty ? "(top-level files)" : $0.totals.name.path.text },
-        "path": .text { $0.links?.address(of: $0.totals.name) },
+        "path": .text { $0.links.address(of: $0.totals.name) },
         "repository": .object { $0.directory.repositoriesByID[$0.totals.name.repository] },
         "commitCount": .number { $0.commits.count },
         "bar": .text { percent($0.commits.count, of: $0.largest) },

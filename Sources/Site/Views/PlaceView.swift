@@ -33,7 +33,8 @@ struct PlaceView: TemplateContext {
     static let variables: Variables<Self> = [
         "name": .text { $0.place.name },
         "fullName": .text { $0.place.fullName },
-        "path": .text { $0.place.address },
+        "path": .text { $0.place.address ?? Address.search(path: $0.place.path) },
+        "searchPath": .text { Address.search(path: $0.place.path) },
         "repository": .object { $0.place.repository },
         "isFolder": .flag { $0.place.isFolder },
         "isGenerated": .flag { $0.place.isGenerated },

@@ -25,8 +25,6 @@ struct ReleaseRow: TemplateContext, Shown {
 
 extension SiteModel {
     func rows(for releases: some Sequence<Release>) -> [ReleaseRow] {
-        releases.map { ReleaseRow(release: $0, commits: commits(of: $0)) }
+        releases.map { ReleaseRow(release: $0, commits: commits(in: $0)) }
     }
-
-    func commits(of release: Release) -> CommitList { CommitList(release.indices, in: table) }
 }

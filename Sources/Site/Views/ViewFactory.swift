@@ -9,6 +9,8 @@ final class ViewFactory {
     /// The way from the page up to the top of the site.
     let root: String
     let mask: AddressMask
+    /// Set by a page that lists its commits' files, and so has these among what it shows.
+    var placeLinks: PlaceLinks?
     private let options: SiteOptions
     private let fields: [Field]
 
