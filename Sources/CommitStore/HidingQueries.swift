@@ -12,7 +12,7 @@ extension Store {
     }
 
     /// Everyone whom stored commits name, with what the last mailmap made of them.
-    package func identities() throws -> [HiddenPeople.Mapping] {
+    package func identities() throws -> [MappedIdentity] {
         try connection.use { connection in
             try connection.rows(
                 """
@@ -26,7 +26,7 @@ extension Store {
     /// Whether any stored message has this text, in any letter case.
     package func hasMessage(containing text: String) throws -> Bool {
         try connection.use {
-            try $0.exists("SELECT 1 FROM message WHERE instr(fold(text, 1), \(text.folded(.letterCase)))")
+            try $0.exists("SELECT 1 FROM message WHERE instr(fold_case(text), \(text.folded(.letterCase)))")
         }
     }
 

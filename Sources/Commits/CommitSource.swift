@@ -59,7 +59,7 @@ package struct AncestryOnlyCommit: Sendable {
     package init(hash: ObjectID, parents: [ObjectID], time: Int?) {
         self.hash = hash
         self.parents = parents
-        self.time = time
+        self.time = Signature.plausible(time)
     }
 }
 

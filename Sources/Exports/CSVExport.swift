@@ -36,7 +36,7 @@ struct CSVExport: Export {
             for index in table.columns.indices {
                 if index > 0 { output.append(byte: delimiter) }
                 let column = table.columns[index]
-                switch row.valueCount(of: column) == nil ? row.value(of: column) : .null {
+                switch row.multiplicity(of: column) == .one ? row.value(of: column) : .null {
                 case .integer(let number) where column.kind == .number: output.append(number: number)
                 case .integer(let time) where column.kind == .date:
                     snapshot.zone.write(time, style: .spreadsheet, to: output)

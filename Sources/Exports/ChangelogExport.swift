@@ -47,7 +47,6 @@ package struct ChangelogExport: Export {
     package func write(_ content: ExportContent, to stream: OutputStream) throws {
         let snapshot = content.snapshot
         let mask = AddressMask(embedded: snapshot.embeddedAddresses)
-        let forges = try snapshot.forges()
         let repositories = try snapshot.repositories()
         let known = try snapshot.releases().filter { series?.contains($0.id) ?? $0.isLeading }
         let releases = try content.results.sections.map { section in
@@ -55,7 +54,9 @@ package struct ChangelogExport: Export {
             let own = known.filter { $0.repository == repository?.id }
             let record = own.first { $0.name == section.keys[1].text }
             let previous = record == nil ? own.max { $0.rank < $1.rank }?.name : record?.previous
-            let notes = try ReleaseNotes(of: section.ids, in: snapshot, forges: forges, mask: mask, trackers: trackers)
+            let notes = try ReleaseNotes(
+                of: section.ids, isOfPackage: own.contains { !$0.series.isEmpty }, in: snapshot, mask: mask,
+                trackers: trackers)
             let name = record.map { mask.applied(to: $0.name) }
             let forge = name == record?.name ? repository?.identity.forge : nil
             let comparison = previous.flatMap { older in name.flatMap { forge?.address(comparing: older, with: $0) } }

@@ -1,4 +1,5 @@
 import CommitStore
+import Commits
 import Fetching
 
 package enum ExportFormat: String, CaseIterable, Sendable {
@@ -23,11 +24,24 @@ package enum ExportFormat: String, CaseIterable, Sendable {
 }
 
 package struct ExportContent {
+    /// For a selection of a whole month, quarter or year.
+    package struct Comparison {
+        let period: CalendarPeriod
+        /// The same selection in the period before.
+        let before: FetchResults
+
+        package init(of period: CalendarPeriod, with before: FetchResults) {
+            self.period = period
+            self.before = before
+        }
+    }
+
     package let results: FetchResults
     /// What landed in the period with a date before it.
     package let alsoLanded: FetchResults?
-    /// For a digest of a whole month, quarter or year: the same selection in the one before.
-    package var before: (name: String, results: FetchResults)?
+    package var comparison: Comparison?
+    /// The day of the newest branch tip, where the selected period goes on beyond it.
+    package var historyEnd: Day?
     /// The members of the selected teams who have no commit here.
     package var quietMembers: [String] = []
     /// The same selection as rows of another kind. Nil where those cannot be known.

@@ -34,6 +34,9 @@ package struct ExportShape: Sendable {
 
     package init() {}
 
+    /// Whether the digest and the terminal give a line to each row, and not a table.
+    package var isList: Bool { [.commits, .changes].contains(rows) && columns.isEmpty }
+
     /// The totals that the fetch must add up.
     package var sectionTotals: [String] {
         keyPaths(forCommits: []).map(total).filter { $0.lowercased().hasPrefix("section.") }

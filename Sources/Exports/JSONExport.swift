@@ -104,10 +104,10 @@ struct JSONExport: Export {
         for member in members {
             output.append(member.key, of: keys)
             let first = fields[member.fields.lowerBound].column
-            switch row.valueCount(of: first) {
-            case .none: member.isNested ? writeObject(member, member: 0) : writeValue(of: first, member: 0)
-            case .some(nil): output.append("null")
-            case .some(let count?):
+            switch row.multiplicity(of: first) {
+            case .one: member.isNested ? writeObject(member, member: 0) : writeValue(of: first, member: 0)
+            case .unknown: output.append("null")
+            case .many(let count):
                 output.append(byte: .ascii("["))
                 for position in 0..<count {
                     if position > 0 { output.append(byte: .ascii(",")) }

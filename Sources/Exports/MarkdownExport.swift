@@ -1,102 +1,88 @@
 import CommitStore
 import Fetching
-import Notes
 import Rendering
 import Text
 
 /// A digest to paste into a release, a chat or a job summary. It holds no e-mail address.
 struct MarkdownExport: Export {
-    private let title: String
-    private let unit: String
-    private let selection: String
+    private let shape: ExportShape
     private let lines: CommitLines?
     private let table: Table
-    private let trackers: Trackers
 
     init(_ shape: ExportShape) throws {
-        title = shape.title
-        trackers = shape.trackers
-        unit = shape.rows == .changes ? "change" : "commit"
-        selection = shape.selection.isEmpty ? "" : ": " + Self.inline(shape.selection.joined(separator: "; "))
+        self.shape = shape
         lines = try CommitLines(shape)
-        table = try Table(
-            shape, keyPaths: shape.keyPaths(forCommits: []).filter { !shape.columns.isEmpty || !$0.hasSuffix(".email") }
-        )
+        let keyPaths = shape.keyPaths(forCommits: [])
+        table = try Table(shape, keyPaths: keyPaths.filter { !shape.columns.isEmpty || !$0.hasSuffix(".email") })
     }
 
     var listsAlsoLanded: Bool { lines != nil }
 
     func write(_ content: ExportContent, to stream: OutputStream) throws {
-        try writeCommits(content, to: stream)
-        if !content.quietMembers.isEmpty {
-            stream.buffer.append(
-                "\n## No commits\n\n\(content.quietMembers.map(Self.inline).joined(separator: ", "))\n")
-        }
-        guard lines != nil, let before = content.before else { return }
-        stream.buffer.append("\n## Against \(before.name)\n\n| | Commits | \(before.name) |\n| --- | --: | --: |\n")
-        let now = Dictionary(content.results.sections.map { ($0.shownName, $0.count) }, uniquingKeysWith: +)
-        let then = Dictionary(before.results.sections.map { ($0.shownName, $0.count) }, uniquingKeysWith: +)
-        var seen: Set<String> = []
-        for section in content.results.sections + before.results.sections
-        where !section.isWhole && seen.insert(section.shownName).inserted {
-            let name = section.shownName
-            stream.buffer.append(
-                "| \(Self.inline(name)) | \((now[name] ?? 0).grouped) | \((then[name] ?? 0).grouped) |\n")
-        }
-        stream.buffer.append(
-            "| **All** | \(content.results.ids.count.grouped) | \(before.results.ids.count.grouped) |\n")
-    }
-
-    private func writeCommits(_ content: ExportContent, to stream: OutputStream) throws {
+        let digest = DigestWriter(snapshot: content.snapshot, trackers: shape.trackers, stream: stream)
         let total = content.results.ids.count
-        stream.buffer.append(
-            "# \(Self.inline(title))\n\n\(total == 0 ? "No \(unit)s" : total.counted(unit))\(selection).\n")
-        guard let lines else {
-            if total > 0 { try writeTable(content.results.sections, from: content.snapshot, to: stream) }
-            return
+        let unit = shape.rows == .changes ? "change" : "commit"
+        let selection = shape.selection.isEmpty ? "" : ": " + shape.selection.joined(separator: "; ")
+        digest.write(heading: shape.title, level: 1)
+        digest.write(paragraph: "\(total == 0 ? "No \(unit)s" : total.counted(unit))\(selection).")
+        if let end = content.historyEnd, total == 0 || content.comparison != nil {
+            digest.write(paragraph: "The history ends on \(end.inWords).")
         }
-        try write(content.results.sections, as: lines, headings: "##", from: content.snapshot, to: stream)
-        guard let late = content.alsoLanded, !late.ids.isEmpty else { return }
-        stream.buffer.append("\n## Also landed\n\n\(CommitLines.explanation(ofAlsoLanded: late.ids.count))\n")
-        try write(late.sections, as: lines, headings: "###", from: content.snapshot, to: stream)
-    }
-
-    private func write(
-        _ sections: [Section], as lines: CommitLines, headings: String, from snapshot: Snapshot, to stream: OutputStream
-    ) throws {
-        let output = stream.buffer
-        let forges = try snapshot.forges()
-        let mask = AddressMask(embedded: snapshot.embeddedAddresses)
-        try lines.forEach(of: sections, in: snapshot) { line in
-            if let section = line.heading {
-                output.append(
-                    section.isWhole
-                        ? "\n" : "\n\(headings) \(Self.inline(section.shownName)) (\(section.count.grouped))\n\n")
+        if let lines {
+            try content.comparison.map { try write($0, of: content, lines: lines, to: digest) }
+            try digest.write(content.results.sections, as: lines, level: 2)
+            if let late = content.alsoLanded, !late.ids.isEmpty {
+                digest.write(heading: "Also landed", level: 2)
+                digest.write(paragraph: CommitLines.explanation(ofAlsoLanded: late.ids.count))
+                try digest.write(late.sections, as: lines, level: 3)
             }
-            let hash =
-                line.url.map { "[`\(line.shortHash)`](\(Escapes.markdownURL.apply(to: $0)))" } ?? "`\(line.shortHash)`"
-            let notes = (line.context.map(Self.inline) + [line.day, hash]).joined(separator: ", ")
-            let issuePrefix = line.repository.flatMap { forges[$0]?.issuePrefix }
-            let subject = MarkdownText.line(
-                mask.applied(to: line.subject), issuePrefix: issuePrefix, trackers: trackers)
-            output.append("- \(subject) (\(notes))\n")
-            try stream.flushIfFull()
+        } else if total > 0 {
+            try digest.write(content.results.sections, as: table)
         }
+        guard !content.quietMembers.isEmpty else { return }
+        digest.write(heading: "No commits", level: 2)
+        digest.write(paragraph: content.quietMembers.joined(separator: ", "))
     }
 
-    private func writeTable(_ sections: [Section], from snapshot: Snapshot, to stream: OutputStream) throws {
-        func writeRow(_ cells: [String]) { stream.buffer.append("| " + cells.joined(separator: " | ") + " |\n") }
-        stream.buffer.append("\n")
-        writeRow(table.headings)
-        writeRow(table.columns.map { $0.kind == .number ? "--:" : "---" })
-        try table.forEachRow(of: sections, in: snapshot) { row in
-            writeRow(
-                table.columns.map {
-                    Self.inline(row.text(of: $0, in: snapshot.zone).withPlainLines.replacing("\n", with: " "))
-                })
-            try stream.flushIfFull()
+    /// A row for each section of either period, the largest first.
+    private func write(
+        _ comparison: ExportContent.Comparison, of content: ExportContent, lines: CommitLines, to digest: DigestWriter
+    ) throws {
+        struct Counts {
+            var now = 0
+            var merges = 0
+            var before = 0
         }
+        var byName: [String: Counts] = [:]
+        for section in content.results.sections where !section.isWhole {
+            byName[section.shownName, default: Counts()].now += section.count
+            byName[section.shownName, default: Counts()].merges += try lines.mergeCount(of: section)
+        }
+        for section in comparison.before.sections where !section.isWhole {
+            byName[section.shownName, default: Counts()].before += section.count
+        }
+        let hasMerges = byName.values.contains { $0.merges > 0 }
+        let name = comparison.period.inWords
+        let nameBefore = comparison.period.previous.inWords
+        digest.write(
+            heading: content.historyEnd == nil
+                ? "Against \(nameBefore)" : "So far, against the whole of \(nameBefore)", level: 2)
+        let headings = [name] + (hasMerges ? ["Of them merges"] : []) + [nameBefore, "Change"]
+        digest.beginTable(headings: [""] + headings, isNumber: [false] + headings.map { _ in true })
+        func writeRow(_ label: String, now: Int, merges: Int?, before: Int) {
+            let mergeCells = hasMerges ? [merges?.grouped ?? ""] : []
+            digest.writeRow([label, now.grouped] + mergeCells + [before.grouped, (now - before).asChange])
+        }
+        let ordered = byName.sorted {
+            ($1.value.now, $1.value.before, $0.key) < ($0.value.now, $0.value.before, $1.key)
+        }
+        for (name, counts) in ordered {
+            writeRow(digest.inline(name), now: counts.now, merges: counts.merges, before: counts.before)
+        }
+        // Under a key with many values, sections overlap and their merges cannot be added up.
+        let isDisjoint = byName.values.reduce(0) { $0 + $1.now } == content.results.ids.count
+        writeRow(
+            "**All**", now: content.results.ids.count,
+            merges: isDisjoint ? byName.values.reduce(0) { $0 + $1.merges } : nil, before: comparison.before.ids.count)
     }
-
-    private static func inline(_ text: String) -> String { MarkdownText.line(text.maskingAddresses) }
 }

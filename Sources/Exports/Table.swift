@@ -27,6 +27,13 @@ struct Table {
         let position: Int?
     }
 
+    /// How many values a cell has.
+    enum Multiplicity: Equatable {
+        case one
+        case many(Int)
+        case unknown
+    }
+
     struct Row {
         let section: Section
         let startsSection: Bool
@@ -35,10 +42,9 @@ struct Table {
         fileprivate let position: Int
         fileprivate var member: Member?
 
-        /// Nil for a column with one value in this row; otherwise how many it has, if that is known.
-        func valueCount(of column: Column) -> Int?? {
-            guard let relationship = column.relationship, relationship != member?.relationship else { return nil }
-            return .some(batch.memberCount(of: relationship, row: position))
+        func multiplicity(of column: Column) -> Multiplicity {
+            guard let relationship = column.relationship, relationship != member?.relationship else { return .one }
+            return batch.memberCount(of: relationship, row: position).map(Multiplicity.many) ?? .unknown
         }
 
         /// `index` picks one of many values.
@@ -65,8 +71,11 @@ struct Table {
                 case (.integer(let number), _): String(number)
                 }
             }
-            guard let count = valueCount(of: column) else { return text(member: 0) }
-            return (0..<(count ?? 0)).map(text).joined(separator: "; ")
+            return switch multiplicity(of: column) {
+            case .one: text(member: 0)
+            case .many(let count): (0..<count).map(text).joined(separator: "; ")
+            case .unknown: ""
+            }
         }
     }
 

@@ -42,13 +42,15 @@ package struct TerminalLog: Export {
         try lines.forEach(of: sections, in: snapshot) { line in
             if let section = line.heading {
                 let name = styled(section.shownName.forTerminal(), "1")
-                stream.buffer.append("\(gap)\(name) \(styled("(\(section.count.counted("commit")))", "2"))\n")
+                stream.buffer.append(
+                    "\(gap)\(name) \(styled("(\(section.count.counted(lines.unit))\(try lines.merges(in: section)))", "2"))\n"
+                )
                 gap = "\n"
             }
             stream.buffer.append("  \(styled(line.shortHash, "33"))  \(styled(line.day, "2"))  ")
             stream.buffer.append(line.subject.forTerminal())
-            if !line.context.isEmpty {
-                stream.buffer.append("  " + styled(line.context.joined(separator: ", ").forTerminal(), "36"))
+            if case let context = [line.pullRequest?.name].compactMap({ $0 }) + line.context, !context.isEmpty {
+                stream.buffer.append("  " + styled(context.joined(separator: ", ").forTerminal(), "36"))
             }
             stream.buffer.append(byte: .newline)
             try stream.flushIfFull()

@@ -37,7 +37,8 @@ struct AncestryWalk {
         var visited: Set<ObjectID> = []
         var gaps = missing(from: tips, visited: &visited)
         while let start = gaps.first {
-            var (next, listedParents): (URL?, Set<ObjectID>) = (nil, [start])
+            var next: URL?
+            var listedParents: Set = [start]
             var isUseful: Bool
             repeat {
                 let page = try list(start, next)
@@ -54,7 +55,9 @@ struct AncestryWalk {
     }
 
     private func missing(from starts: [ObjectID], visited: inout Set<ObjectID>) -> [ObjectID] {
-        var (pending, gaps, isListed): (_, [ObjectID], Set<ObjectID>) = (Array(starts.reversed()), [], [])
+        var pending = Array(starts.reversed())
+        var gaps: [ObjectID] = []
+        var isListed: Set<ObjectID> = []
         while let hash = pending.popLast() {
             if let known = parents[hash] {
                 if visited.insert(hash).inserted { pending += known.reversed() }

@@ -73,7 +73,7 @@ struct CommitResponse: Decodable {
     }
 
     var commit: Commit {
-        let unknown = Signature(Identity(name: "", email: ""), time: nil, offset: nil)
+        let unknown = Signature.unknown
         return Commit(
             hash: sha.value, parents: parents.map(\.sha.value), author: content.author?.signature ?? unknown,
             committer: content.committer?.signature ?? unknown, message: content.message, changes: changes)

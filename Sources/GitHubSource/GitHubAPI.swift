@@ -31,6 +31,9 @@ package final class GitHubAPI: Sendable {
 
     package static let defaultAddress = "https://api.github.com"
     private static let retries = 4
+    private static let mostRedirects = 5
+    private static let mostWaitsForLimit = 5
+    private static let longestQuotation = 300
 
     /// The host whose pages the API serves.
     let webHost: String
@@ -112,7 +115,9 @@ package final class GitHubAPI: Sendable {
                 case let status where expecting.contains(status) || (status == 304 && etag != nil):
                     return Reply(body: nil, status: status, etag: etag, next: nil)
                 case 301, 302, 307, 308:
-                    guard redirects < 5, let location = response.headers["location"] else { throw refusal(response) }
+                    guard redirects < Self.mostRedirects, let location = response.headers["location"] else {
+                        throw refusal(response)
+                    }
                     url = try trusted(location, from: url)
                     redirects += 1
                     continue
@@ -173,7 +178,7 @@ package final class GitHubAPI: Sendable {
         let now = Date().timeIntervalSince1970
         let untilReset = isExhausted ? seconds("x-ratelimit-reset").map { max(0, $0 - now) + 1 } : nil
         let wait = seconds("retry-after") ?? untilReset ?? 60 * Double(1 << earlierLimits)
-        guard earlierLimits < 5, waited.update({ $0 + wait <= patience.maximumWait }) else {
+        guard earlierLimits < Self.mostWaitsForLimit, waited.update({ $0 + wait <= patience.maximumWait }) else {
             let help = token == nil ? "Set GITHUB_TOKEN for a higher limit, " : "Narrow the period with --since, "
             throw Failure(
                 "GitHub's rate limit is used up; what arrived so far is kept",
@@ -204,6 +209,6 @@ package final class GitHubAPI: Sendable {
 
     /// A server's words may echo the request.
     private func scrubbed(_ text: String) -> String {
-        String((token.map { text.replacing($0, with: "***") } ?? text).prefix(300))
+        String((token.map { text.replacing($0, with: "***") } ?? text).prefix(Self.longestQuotation))
     }
 }

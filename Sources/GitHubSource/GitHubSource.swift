@@ -33,6 +33,10 @@ package struct GitHubSource: CommitSource {
 
     private static let mostPagesOfFiles = 100
     private static let cannotDiff = 422
+    private static let emptyRepository = 409
+    private static let pageSize = 100
+    /// The API takes dates from 1970 to 2099.
+    private static let acceptedTimes = 1..<4_102_444_800
 
     package let identity: RepositoryIdentity
     private let api: GitHubAPI
@@ -59,7 +63,7 @@ package struct GitHubSource: CommitSource {
 
     package func read(_ request: SyncRequest, into target: any SyncTarget) throws -> SourceState {
         var memo = (try? JSONDecoder().decode(Memo.self, from: Data(target.memo.utf8))) ?? Memo()
-        let earliest = request.earliestTime.flatMap { (1..<4_102_444_800).contains($0) ? $0 : nil }
+        let earliest = request.earliestTime.flatMap { Self.acceptedTimes.contains($0) ? $0 : nil }
         var walk = AncestryWalk(target: target, earliest: earliest, parents: try target.ancestry())
         if let earliest, earliest >= memo.olderThan { walk.older = Set(memo.older.compactMap(ObjectID.init)) }
         func remember() throws {
@@ -134,7 +138,10 @@ package struct GitHubSource: CommitSource {
         ) {
             start, next in
             let since = state.historyCutoff.map { Zone.utc.text(for: $0, style: .iso) }
-            let url = next ?? api.url("\(path)/commits", ["sha": start.description, "per_page": "100", "since": since])
+            let url =
+                next
+                ?? api.url(
+                    "\(path)/commits", ["sha": start.description, "per_page": String(Self.pageSize), "since": since])
             let reply = try api.get([CommitResponse].self, at: url)
             return (reply.body?.map(\.commit) ?? [], reply.next)
         }
@@ -155,9 +162,9 @@ package struct GitHubSource: CommitSource {
 
     /// The first page of commits gives the tip, and on most nights all that is new. Nil for an empty repository.
     private func tip(of branch: String?, memo: inout Memo, save: ([Commit]) throws -> Void) throws -> ObjectID? {
-        let url = api.url("\(path)/commits", ["sha": branch, "per_page": "100"])
+        let url = api.url("\(path)/commits", ["sha": branch, "per_page": String(Self.pageSize)])
         let known = memo.pages[url.absoluteString]
-        let reply = try api.get([CommitResponse].self, at: url, etag: known?.etag, expecting: [409])
+        let reply = try api.get([CommitResponse].self, at: url, etag: known?.etag, expecting: [Self.emptyRepository])
         if reply.status == 304 { return known?.references["tip"].flatMap(ObjectID.init) }
         guard let commits = reply.body?.map(\.commit), let tip = commits.first?.hash else { return nil }
         try save(commits)
@@ -168,11 +175,11 @@ package struct GitHubSource: CommitSource {
     private func references(_ kind: String, memo: inout Memo) throws -> [String: ObjectID] {
         var all: [String: ObjectID] = [:]
         var seen: Set<URL> = []
-        var next: URL? = api.url("\(path)/\(kind)", ["per_page": "100"])
+        var next: URL? = api.url("\(path)/\(kind)", ["per_page": String(Self.pageSize)])
         while let url = next, seen.insert(url).inserted {
             // A full last page would answer 304 even after another had come to follow it.
             let known = memo.pages[url.absoluteString].flatMap {
-                $0.next == nil && $0.references.count >= 100 ? nil : $0
+                $0.next == nil && $0.references.count >= Self.pageSize ? nil : $0
             }
             let reply = try api.get([NamedCommit].self, at: url, etag: known?.etag)
             let listed = reply.body.map { Dictionary($0.map { ($0.name, $0.commit.sha.value.description) }) { $1 } }

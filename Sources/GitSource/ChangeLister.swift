@@ -103,7 +103,6 @@ struct ChangeLister {
 
     /// Keeps a commit's place in the list until git has answered.
     private static func standIn(for hash: ObjectID) -> Commit {
-        let nobody = Signature(Identity(name: "", email: ""), time: nil, offset: nil)
-        return Commit(hash: hash, parents: [], author: nobody, committer: nobody, message: "", changes: nil)
+        Commit(hash: hash, parents: [], author: .unknown, committer: .unknown, message: "", changes: nil)
     }
 }

@@ -13,8 +13,6 @@ package struct Clone: Sendable {
 
     let git: Git
     package let workTree: String?
-    /// True when the path that was given lies below the top of the work tree.
-    package let isSubfolder: Bool
     package let identity: RepositoryIdentity
     let references: References
     /// The real parents of the commits at which a shallow clone is cut off.
@@ -50,7 +48,6 @@ package struct Clone: Sendable {
         let settings = Background { try Self.settings(reader) }
         self.git = reader
         workTree = isInWorkTree ? Files.resolve(Files.join(path, wayToTop)) : nil
-        isSubfolder = isInWorkTree && !wayToTop.isEmpty
         references = try References(reader)
         packs = PackSet(folder: commonDirectory + "/objects", isSHA256: isSHA256)
         self.identity = try identity ?? Self.identity(settings: settings.value(), commonDirectory: commonDirectory)

@@ -24,7 +24,7 @@ struct TopFiles {
     func mailmap(at tip: ObjectID?) throws -> String {
         guard let file = try inWorkTree(Self.mailmapName) ?? tip.flatMap({ try committed(Self.mailmapName, at: $0) })
         else { return "" }
-        guard !file.bytes.contains(0) else { throw Self.notText(file) }
+        guard !file.bytes.contains(0) else { throw Files.notText(file.name) }
         return file.bytes[...].text
     }
 
@@ -79,16 +79,7 @@ struct TopFiles {
         throw Self.notRegular(shown)
     }
 
-    private static func text(of file: File) throws -> String {
-        guard let text = String(validating: file.bytes, as: UTF8.self), !file.bytes.contains(0) else {
-            throw notText(file)
-        }
-        return text.withPlainLines
-    }
-
-    private static func notText(_ file: File) -> Failure {
-        .usage("\(file.name) is not UTF-8 text", remedy: "Save it with the encoding UTF-8.")
-    }
+    private static func text(of file: File) throws -> String { try Files.text(of: file.bytes, named: file.name) }
 
     private static func notRegular(_ name: String) -> Failure {
         Failure("\(name) is a link or a folder, which is not read", remedy: "Put a plain file in its place.")

@@ -14,6 +14,7 @@ struct Change: TemplateContext {
         static let isBreaking = CommitEntity.usual.field("isBreaking")
         static let isBackported = CommitEntity.usual.field("isBackported")
         static let isForeign = CommitEntity.usual.field("isForeign")
+        static let isPackageOnly = CommitEntity.usual.field("isPackageOnly")
         static let reverts = CommitEntity.usual.field("reverts")
         static let author = CommitEntity.usual.field("author.name")
         static let isByBot = CommitEntity.usual.field("author.isBot")
@@ -22,13 +23,11 @@ struct Change: TemplateContext {
 
     static let fields = [
         Fields.sha, Fields.subject, Fields.url, Fields.pullRequest, Fields.isBreaking, Fields.isBackported,
-        Fields.isForeign, Fields.reverts, Fields.author, Fields.isByBot, Fields.repository,
+        Fields.isForeign, Fields.isPackageOnly, Fields.reverts, Fields.author, Fields.isByBot, Fields.repository,
     ]
-    private static let shortHashLength = 7
     private static let upkeepWords: Set = [
         "build", "chore", "ci", "deps", "doc", "docs", "documentation", "gha", "mailmap", "release", "release-notes",
-        "relnotes",
-        "style", "test", "tests", "thanks", "wip", "workflow",
+        "relnotes", "style", "test", "testing", "tests", "thanks", "wip", "workflow",
     ]
 
     let id: CommitID
@@ -57,10 +56,11 @@ struct Change: TemplateContext {
     var revertedHash: String? { record[Fields.reverts].text }
     var isBreaking: Bool { record[Fields.isBreaking].integer == 1 }
     var isBackported: Bool { record[Fields.isBackported].integer == 1 }
+    var isPackageOnly: Bool { record[Fields.isPackageOnly].integer == 1 }
 
     /// Chores, tests, CI, docs, and whatever a bot did that is no fix or feature.
     var isUpkeep: Bool {
-        if let word = (headline.type ?? headline.scope)?.lowercasedASCII.prefix(while: { $0 != "(" && $0 != "/" }),
+        if let word = (headline.type ?? headline.scope)?.lowercasedASCII.prefix(while: { !"(/,".contains($0) }),
             Self.upkeepWords.contains(String(word))
         {
             return true
@@ -90,36 +90,11 @@ struct Change: TemplateContext {
         "explanation": .text { $0.explanation },
         "explanationHTML": .markup { $0.explanation.map($0.mask.applied).map($0.html) },
         "explanationMarkdown": .markup { $0.explanation.map($0.mask.applied).map($0.markdown) },
-        "pullRequest": .object { change in
-            change.number.flatMap { number in
-                change.forge.flatMap { forge in
-                    forge.pullRequestPrefix.map {
-                        Reference(name: "\(forge.pullRequestSign)\(number)", url: "\($0)\(number)")
-                    }
-                } ?? Reference(name: "PR \(number)", url: nil)
-            }
+        "pullRequest": .object { change in change.number.map { Reference(pullRequest: $0, on: change.forge) } },
+        "commit": .object {
+            Reference(
+                name: String($0.sha.prefix(ObjectID.abbreviationLengths.lowerBound)), url: $0.record[Fields.url].text)
         },
-        "commit": .object { Reference(name: String($0.sha.prefix(shortHashLength)), url: $0.record[Fields.url].text) },
         "authorName": .text { $0.record[Fields.author].text },
-    ]
-}
-
-/// A name that may be a link.
-package struct Reference: TemplateContext {
-    let name: String
-    let url: String?
-
-    package init(name: String, url: String?) {
-        self.name = name
-        self.url = url
-    }
-
-    package static let variables: Variables<Self> = [
-        "name": .text { $0.name },
-        "url": .text { $0.url },
-        "linkMarkdown": .markup { reference in
-            let name = Escapes.markdown.apply(to: reference.name.forTerminal())
-            return reference.url.map { "[\(name)](\(Escapes.markdownURL.apply(to: $0)))" } ?? name
-        },
     ]
 }

@@ -7,8 +7,7 @@ import Text
 /// The changes of one release, arranged for its readers. The changelog and the site's release pages both show it.
 package struct ReleaseNotes: TemplateContext {
     private struct ChangeGroup: TemplateContext {
-        /// Nil where a release's changes are one list.
-        let heading: String?
+        let heading: String
         let changes: [Change]
 
         static let variables: Variables<Self> = ["heading": .text { $0.heading }, "changes": .list { $0.changes }]
@@ -30,10 +29,12 @@ package struct ReleaseNotes: TemplateContext {
     private let upkeep: [Change]
     private let writers: [(name: String, isFirst: Bool)]
 
-    /// Of the changes that any of `commits` leads.
+    /// Of the changes that any of `commits` leads. The notes of a whole repository fold away what its packages' own notes
+    /// announce.
     package init(
-        of commits: [CommitID], in snapshot: Snapshot, forges: [String: Forge], mask: AddressMask, trackers: Trackers
+        of commits: [CommitID], isOfPackage: Bool, in snapshot: Snapshot, mask: AddressMask, trackers: Trackers
     ) throws {
+        let forges = try snapshot.forges()
         var perspective = Perspective()
         perspective.subject = .changes
         let plan = try Query(FetchRequest(matching: Snapshot.predicate(forIDs: commits)), from: perspective).plan
@@ -43,17 +44,18 @@ package struct ReleaseNotes: TemplateContext {
         let changes = Self.withoutReverted(all).filter { !$0.isBackported }
 
         usesTypes = all.count { $0.headline.type != nil } * 2 > all.count
-        breaking = try changes.filter(\.isBreaking).map { found in
+        func isFolded(_ change: Change) -> Bool {
+            (change.isPackageOnly && !isOfPackage) || (change.isUpkeep && !change.isBreaking)
+        }
+        breaking = try changes.filter { $0.isBreaking && !isFolded($0) }.map { found in
             var change = found
             change.explanation = try snapshot.breakingExplanation(ofChange: change.id)
             return change
         }
-        notable = changes.filter { !$0.isBreaking && !$0.isUpkeep }
-        upkeep = changes.filter { !$0.isBreaking && $0.isUpkeep }
-        writers = try snapshot.writers(ofChanges: ids)
+        notable = changes.filter { !$0.isBreaking && !isFolded($0) }
+        upkeep = changes.filter(isFolded)
+        writers = try snapshot.writers(ofChanges: all.filter { !$0.isBackported }.map(\.id))
     }
-
-    package var changeCount: Int { breaking.count + notable.count + upkeep.count }
 
     /// What Semantic Versioning would call the release after `tag`. Nil where the changes have no types to go by.
     package func suggestedVersion(after tag: String) -> String? {
@@ -110,11 +112,6 @@ package struct ReleaseNotes: TemplateContext {
 }
 
 extension Snapshot {
-    /// By the names of the repositories that have one.
-    package func forges() throws -> [String: Forge] {
-        Dictionary(try repositories().compactMap { record in record.identity.forge.map { (record.name, $0) } }) { $1 }
-    }
-
     fileprivate func breakingExplanation(ofChange lead: CommitID) throws -> String? {
         let message = CommitEntity.usual.field("message")
         let ids = try fetch(Query(FetchRequest(matching: Snapshot.predicate(forCommitsOfChange: lead))).plan).ids

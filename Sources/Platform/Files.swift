@@ -91,9 +91,13 @@ package enum Files {
     /// The same, for a file that came from elsewhere.
     package static func text(of bytes: [UInt8], named name: String) throws -> String {
         guard let text = String(validating: bytes, as: UTF8.self), !text.contains(byte: 0) else {
-            throw Failure.usage("\(name) is not UTF-8 text", remedy: "Save it with the encoding UTF-8.")
+            throw notText(name)
         }
         return text.withPlainLines
+    }
+
+    package static func notText(_ name: String) -> Failure {
+        .usage("\(name) is not UTF-8 text", remedy: "Save it with the encoding UTF-8.")
     }
 
     package static func write(_ text: String, to path: String) throws {

@@ -12,6 +12,7 @@ package final class Folder: Sendable {
         case other
     }
 
+    private static let permissionBits: mode_t = 0o777
     private static let draftPrefix = ".commitreport-draft-"
     private let file: OpenFile
     /// No reader knows of a draft folder, so its files need no drafts of their own.
@@ -72,7 +73,13 @@ package final class Folder: Sendable {
         if isDraft { return try write(try open(name, flags: O_WRONLY | O_CREAT | O_TRUNC)) }
         let draft = Self.draft(of: name)
         do {
-            try write(try open(draft, flags: O_WRONLY | O_CREAT | O_TRUNC, shownAs: name))
+            let new = try open(draft, flags: O_WRONLY | O_CREAT | O_TRUNC, shownAs: name)
+            // An export may have been made private, since it holds addresses.
+            var old = stat()
+            if fstatat(file.descriptor, name, &old, 0) == 0 {
+                fchmod(new.descriptor, old.st_mode & Self.permissionBits)
+            }
+            try write(new)
             if case .file(let size) = entry(name), entry(draft) == .file(size: size),
                 FileManager.default.contentsEqual(atPath: Files.join(path, draft), andPath: Files.join(path, name))
             {

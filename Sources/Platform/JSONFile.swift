@@ -38,7 +38,8 @@ extension Files {
         } catch let error as DecodingError where error.isSyntaxError {
             // The faulty line is the first after which the text can no longer be completed.
             let lines = text.trimmedAtEnd.lines
-            var (good, bad) = (0, lines.count)
+            var good = 0
+            var bad = lines.count
             while bad - good > 1 {
                 let middle = (good + bad) / 2
                 let start = text[..<lines[middle - 1].endIndex]

@@ -72,10 +72,8 @@ package final class OpenFile: Sendable {
         }
     }
 
-    /// Room that is expected but not needed costs nothing, while growing copies all that was read.
-    package func readToEnd(expecting size: Int = 0) throws -> [UInt8] {
+    package func readToEnd() throws -> [UInt8] {
         var bytes: [UInt8] = []
-        bytes.reserveCapacity(size)
         try forEachBlock { bytes += $0 }
         return bytes
     }

@@ -17,6 +17,8 @@ package struct Owners {
 
     /// Those with lines or recent commits, most lines first.
     package private(set) var people: [Person] = []
+    /// From the top of the repository.
+    package private(set) var paths: [String] = []
     /// False where the source lacks history or contents.
     package let areLinesKnown: Bool
     /// They are left out, unless there are no others.
@@ -24,7 +26,7 @@ package struct Owners {
 
     init(of paths: TypedPaths, in project: Project, snapshot: Snapshot) throws {
         let repositories = try snapshot.repositories()
-        areLinesKnown = repositories.allSatisfy(\.hasOwnership)
+        areLinesKnown = !repositories.contains(where: \.lacksOwnership)
         var request = SelectionRequest()
         request.paths = paths
         var byName: [String: Person] = [:]
@@ -39,6 +41,7 @@ package struct Owners {
         if let warning = try Surprises.unmatched(selected.selection.paths, of: "the path", in: snapshot).first {
             throw Failure.usage(warning, remedy: "Give a file, a folder or a pattern.")
         }
+        self.paths = selected.selection.paths.map(\.text).filter { $0 != "*" }
         let results = try selected.results()
         let dates = try snapshot.summaries(of: results, from: selected.query.plan).map { ($0.id, $0.date) }
         let dateOf = Dictionary(uniqueKeysWithValues: dates).compactMapValues { $0 }

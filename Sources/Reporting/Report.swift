@@ -30,8 +30,12 @@ package struct Report {
             destinations = nil
         }
         project = try narrator.stage("Opening") { _ in try Project(request.project, narrator: narrator) }
+        var wanted = request.selection
+        if request.shape.isList, destinations?.formats.contains(.export(.markdown)) ?? true {
+            wanted.sectionTotals = ["section.mergeCount"]
+        }
         selection = try Selection(
-            request.selection, shape: request.shape, isForNotes: destinations?.formats == [.export(.changelog)],
+            wanted, shape: request.shape, isForNotes: destinations?.formats == [.export(.changelog)],
             in: project)
         site = destinations?.formats.contains(.site) == true ? try SiteSetup(request, in: project) : nil
         exports = try ExportSetup(request, selection: selection, in: project)
@@ -53,7 +57,7 @@ package struct Report {
         if selection.request.release != nil || selection.isForNotes,
             case let missing = try project.read(scope, from: store, releasesOnOtherBranches), !missing.isEmpty
         {
-            scope = try project.sync(missing, into: store)
+            scope = try project.syncReleases(missing, into: store)
         }
         try project.fetchDetails(into: store, scope: scope) { snapshot in
             try snapshot.fetch(selection.resolved(in: snapshot, with: increment(in: store)).query.plan.widened).ids
@@ -77,9 +81,9 @@ package struct Report {
     private func report(on scope: Scope, from store: Store) throws -> Token? {
         let increment = try increment(in: store)
         let delivered = try project.read(scope, from: store) { snapshot in
+            try Surprises(of: project, selection: selection, in: snapshot).warnings().forEach(narrator.warn)
             let selected = try selection.resolved(in: snapshot, with: increment)
             try selected.check(narrator: narrator)
-            try Surprises(of: project, selection: selection, in: snapshot).warnings().forEach(narrator.warn)
             try write(selected, token: increment?.token, store: store)
             return increment?.pending == nil ? [] : try selected.results().ids
         }

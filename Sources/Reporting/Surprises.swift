@@ -1,4 +1,5 @@
 import CommitStore
+import Commits
 import Diagnostics
 import Text
 
@@ -15,14 +16,32 @@ struct Surprises {
     }
 
     func warnings() throws -> [String] {
-        try snapshot.warnings + unmatchedTags() + leftOutTags() + unmatchedPaths() + swappedBounds()
+        try snapshot.warnings + slipsAboutTags() + leftOutTags() + unmatchedPaths() + swappedBounds()
             + partialHistories()
     }
+
+    /// These explain an unknown release too.
+    func slipsAboutTags() throws -> [String] { try unmatchedTags() + unmatchedSeries() }
 
     private func unmatchedTags() throws -> [String] {
         let tags = project.request.series.patterns
         guard !tags.isEmpty, try snapshot.releases().isEmpty else { return [] }
         return ["no tag matches --tags \(tags.joined(separator: " or ")), so there are no releases"]
+    }
+
+    private func unmatchedSeries() throws -> [String] {
+        let packages = project.request.series.folders.filter {
+            ![SeriesRules.wholeRepository, SeriesRules.noSeries].contains($0.value)
+        }
+        guard !packages.isEmpty, case let found = Set(try snapshot.releases().map(\.series)) else { return [] }
+        return packages.sorted { $0 < $1 }.compactMap { typed, folder in
+            let prefix = SeriesRules.prefix(typed: typed)
+            if prefix.isEmpty {
+                return "tags without a prefix cover the whole repository. --path \(folder) narrows a report"
+            }
+            return found.contains(prefix)
+                ? nil : "the series '\(typed)' has no releases: no tag begins so, or no commit changed \(folder)"
+        }
     }
 
     private func leftOutTags() throws -> [String] {
@@ -39,8 +58,10 @@ struct Surprises {
 
     static func unmatched(_ patterns: [PathPattern], of option: String, in snapshot: Snapshot) throws -> [String] {
         guard !patterns.isEmpty, case let paths = try snapshot.paths(), !paths.isEmpty else { return [] }
-        return patterns.flatMap { $0.unmatchedParts(among: paths) }.map { part in
-            "\(option) '\(part)' matches no file that any commit changed. " + advice(for: part, among: paths)
+        let parts = patterns.flatMap { $0.unmatchedParts(among: paths) }
+        let known = try parts.isEmpty ? [] : snapshot.pathsFitToShow()
+        return parts.map { part in
+            "\(option) '\(part)' matches no file that any commit changed. " + advice(for: part, among: known)
         }
     }
 
@@ -71,5 +92,13 @@ struct Surprises {
         let mostCompared = 5000
         let similar = names.sorted { abs($0.utf8.count - wanted.utf8.count) < abs($1.utf8.count - wanted.utf8.count) }
         return Suggestion.question(for: wanted, among: Array(similar.prefix(mostCompared)))
+    }
+}
+
+extension Snapshot {
+    func adviceOnSecondNames() throws -> String? {
+        guard case let count = try countOfSecondNames(), count > 0 else { return nil }
+        return
+            "\(count.counted("name")) may be someone else's second. 'commitreport mailmap' suggests how to join them."
     }
 }

@@ -28,8 +28,9 @@ extension PageKind {
 ///     Page(at: location, DayPage.init, showing: day, commits)
 ///
 /// The initializer gets nothing else that can change from night to night, and those values give the fingerprint. So when
-/// a commit lands on 21 August, that day's page is rendered again and 3 March's is left alone, and nothing that a page
-/// reads can be missing from its fingerprint. A page about the whole site shows the `SiteModel` itself.
+/// a commit lands on 21 August, that day's page is rendered again and 3 March's is left alone, and a dependency is stated
+/// once. Through `commits.table`, a page may read only what belongs to those commits, which their digests cover. A page
+/// about the whole site shows the `SiteModel` itself.
 struct Page: Sendable {
     enum Content {
         case template(name: String, context: @Sendable (ViewFactory) throws -> TemplateValue)

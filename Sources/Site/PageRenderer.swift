@@ -8,10 +8,10 @@ struct PageRenderer: Sendable {
     private let site: SiteView
     private let mask: AddressMask
     private let options: SiteOptions
-    /// Of what every page shows: the settings, the navigation and the site's title.
+    /// Of what every page shows: the program, the settings, the navigation and the site's title.
     private let shared: Digest
 
-    static func files(of model: SiteModel, templates: TemplateSet, settings: Digest) throws -> [SiteFile] {
+    static func files(of model: SiteModel, templates: TemplateSet) throws -> [SiteFile] {
         let pages = try Workers.map(Array(PageKinds.all.indices), jobs: model.options.jobs) {
             PageKinds.all[$0].pages(in: model)
         }
@@ -19,7 +19,8 @@ struct PageRenderer: Sendable {
             kind.navigationName.flatMap { name in pages.first.map { Link(name: name, path: $0.location.path) } }
         }
         let site = SiteView(of: model, navigation: navigation)
-        var shared = settings
+        var shared = model.settings
+        shared.add(model.options.program)
         site.add(to: &shared)
         let mask = AddressMask(isOff: model.options.showsEmails, embedded: model.table.snapshot.embeddedAddresses)
         let renderer = PageRenderer(site: site, mask: mask, options: model.options, shared: shared)

@@ -84,15 +84,16 @@ package struct Site: Sendable {
         let folders = Set(PageKinds.all.compactMap { $0.folder })
         return try folder.update(to: state, folders: folders, jobs: options.jobs, progress: progress) {
             let checking = Background { try templates.checkAll() }
-            let model = try SiteModel(results(), of: query, options: options, state: state, in: snapshot)
+            let model = try SiteModel(
+                results(), of: query, options: options, settings: settings, state: state, in: snapshot)
             try checking.value()
-            return try PageRenderer.files(of: model, templates: templates, settings: settings)
+            return try PageRenderer.files(of: model, templates: templates)
         }
     }
 
     /// Of the settings that any page may show without naming them.
     private func settingsDigest(in snapshot: Snapshot) -> Digest {
-        var digest = Digest(of: [options.program, options.title, options.baseURL ?? "", snapshot.zone.name])
+        var digest = Digest(of: [options.title, options.baseURL ?? "", snapshot.zone.name])
         for flag in [options.usesMarkdown, options.showsEmails, options.selection.isEmpty] { digest.add(flag) }
         digest.add(templates.digest.value)
         digest.add(options.trackers.digest.value)
@@ -103,7 +104,7 @@ package struct Site: Sendable {
     /// Of everything that the site is made from.
     private func stateDigest(in snapshot: Snapshot, settings: Digest) -> Digest {
         let reports = options.reports.flatMap { [$0.title, $0.template?.text ?? ""] + $0.selection }
-        var digest = Digest(of: [options.intro] + options.selection + reports)
+        var digest = Digest(of: [options.program, options.intro] + options.selection + reports)
         for query in [query] + options.reports.map(\.query) { digest.add(query.digest.value) }
         digest.add(settings.value)
         digest.add(snapshot.digest)

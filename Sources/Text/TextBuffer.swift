@@ -6,7 +6,10 @@ package final class TextBuffer {
     @exclusivity(unchecked) private var capacity: Int
     @exclusivity(unchecked) package private(set) var count = 0
 
-    package init(capacity: Int = 256) { (storage, self.capacity) = (.allocate(capacity: capacity), capacity) }
+    package init(capacity: Int = 256) {
+        storage = .allocate(capacity: capacity)
+        self.capacity = capacity
+    }
 
     deinit { storage.deallocate() }
 
@@ -52,7 +55,10 @@ package final class TextBuffer {
         var rest = number.magnitude
         var length = 1
         var probe = rest
-        while probe >= 10 { (probe, length) = (probe / 10, length + 1) }
+        while probe >= 10 {
+            probe /= 10
+            length += 1
+        }
         length = max(length, width)
         reserve(length)
         for offset in (0..<length).reversed() {
@@ -87,6 +93,7 @@ package final class TextBuffer {
         let larger = UnsafeMutablePointer<UInt8>.allocate(capacity: newCapacity)
         larger.update(from: storage, count: count)
         storage.deallocate()
-        (storage, capacity) = (larger, newCapacity)
+        storage = larger
+        capacity = newCapacity
     }
 }

@@ -10,3 +10,11 @@ extension Int {
         "\(grouped) \(self == 1 ? singular : plural ?? singular + "s")"
     }
 }
+
+extension Int {
+    /// `+1,234` or `−5`
+    package var signed: String { (self < 0 ? "−" : "+") + abs(self).grouped }
+
+    /// The same, but zero has no sign.
+    package var asChange: String { self == 0 ? "0" : signed }
+}

@@ -44,6 +44,30 @@ import Testing
         for _ in 0..<2 { #expect(try sandbox.run("log").errors.contains(saying)) }
     }
 
+    @Test func anAddressStaysOutAsANameAndInALink() throws {
+        try repo.commit("One", by: ben)
+        try repo.commit("Two", by: "ben@example.org <ben@example.org>")
+        try repo.commit("Three\n\nSee https://example.org/?from=ben%40example.org")
+        try sandbox.run("sync")
+        try sandbox.run("hide", "--author", "Ben Thistle")
+        #expect(try !sandbox.read(Self.list).contains("@"))
+        #expect(try outputs(matching: "ben(@|%40)") == [])
+    }
+
+    @Test func aHiddenCommitsPathIsNeverSuggested() throws {
+        try repo.commit("One", ["a": "1\n"])
+        try sandbox.run("hide", repo.commit("Two", ["salaries.csv": "1\n"]))
+        let errors = try sandbox.run("log", "--path", "salar").errors
+        #expect(errors.contains("matches no file") && !errors.contains("salaries"))
+    }
+
+    @Test func aPrivateExportStaysPrivate() throws {
+        try repo.commit("One")
+        try sandbox.shell("commitreport build -o a.csv; chmod 600 a.csv")
+        try repo.commit("Two")
+        #expect(try sandbox.shell("commitreport build -o a.csv; stat -c %a a.csv").lines == ["600"])
+    }
+
     @Test func aLineThatHideWroteNeverStopsTheRun() throws {
         let base = try repo.commit("Base", by: "Ben Thistel <other@example.org>")
         try repo.commit("Private", by: ben)

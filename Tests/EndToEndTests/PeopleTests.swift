@@ -36,13 +36,54 @@ import Testing
         let digest = try sandbox.run(
             "build", "--team", "new", "--since", "2024", "--until", "2024", "--format", "markdown", "-o", "-")
         #expect(
-            digest.output.contains("## No commits\n\nCleo Marsh\n") && digest.output.contains("| **All** | 3 | 0 |"))
+            digest.output.contains("## No commits\n\nCleo Marsh\n")
+                && digest.output.contains("| **All** | 3 | 0 | +3 |"))
         #expect(digest.errors.contains("'Ada Qill', which matches nobody. Did you mean 'Ada Quill'"))
+        #expect(digest.errors.contains("commitreport.json:2: the team 'New'"))
+        #expect(digest.output.contains("ends on 10 Jan 2024.\n\n## So far, against the whole of 2023"))
         try sandbox.run("build")
         #expect(try !sandbox.checkedSite().values.contains { $0.contains("old.example") })
 
         try sandbox.write("{teams: {A: ['Ben Thistle'], B: ['ben thistle']}}", to: "commitreport.json")
         #expect(try sandbox.attempt(["log"]).errors.contains("in the teams 'A' and 'B' at once"))
+    }
+
+    @Test func aDigestTellsMergingFromWriting() throws {
+        let base = try repo.commit("Start")
+        let side = try repo.commit("See https://example.org/u/ben@example.org", by: ben, parents: [base], on: "side")
+        try repo.commit("Add a lid (#7)", parents: [base, side])
+        func digest(_ options: String...) throws -> String {
+            try sandbox.run(["build", "--format", "markdown", "-o", "-"] + options).output
+        }
+        #expect(try digest().contains("## Ada Quill (2, with 1 merge)\n\n- Add a lid (#7) (merge, "))
+        #expect(try digest("--rows", "changes").contains("## Ben Thistle (1)\n\n- Add a lid"))
+        #expect(try !digest("--columns", "subject").contains("ben@example"))
+    }
+
+    @Test func someoneWhoGoesOnUnderAnotherNameIsNotQuiet() throws {
+        let early = [ada, ben].flatMap { Array(repeating: ("Work", $0, [String: String]()), count: 10) }
+        try repo.importCommits(early)
+        try repo.commit("Back", by: "adaq <ada@example.org>", at: "\(firstTime + 300 * 86400) +0000")
+        try sandbox.write(
+            "{{#circles}}{{heading}}:{{#people}}{{name}};{{/people}}{{/circles}}", to: "t/community.mustache")
+        try sandbox.run("build", "--templates", "t")
+        #expect(try sandbox.read("Output/site/community.html").hasPrefix("Gone quiet:Ben Thistle;"))
+        #expect(try !sandbox.read("Output/site/community.html").contains("Ada"))
+    }
+
+    @Test func aFirstNameAloneJoinsNobody() throws {
+        for author in [ada, ada, "sam <ada@example.org>", "Sam <sam@example.org>"] {
+            try repo.commit("Work", by: author)
+        }
+        #expect(try sandbox.run("mailmap").lines == ["\(ada) sam <ada@example.org>"])
+    }
+
+    @Test func aForkHasTheLinesOfSharedCommitsToo() throws {
+        let app = try Repo("app")
+        try app.commit("Start", ["a": "1\n2\n"])
+        try app.sandbox.shell("git clone -q app fork; git -C fork remote remove origin")
+        let rows = try app.sandbox.rows("repository.name,survivingLines", "--rows", "ownership", "app", "fork")
+        #expect(rows.sorted() == ["app,2", "fork,2"])
     }
 
     @Test(arguments: 1...(2 * Seeded.scale)) func periodsAndCommunityEqualARecount(seed: Int) throws {
@@ -89,6 +130,9 @@ import Testing
         let who = try sandbox.run("who")
         #expect(who.lines[1].split(separator: " ") == ["86%", "18", "1", "2024-01-01", "Ada", "Quill"])
         #expect(who.errors.contains("without 90 in generated files"))
+        #expect(
+            try sandbox.shell("mkdir -p src; cd src; touch new.c; commitreport who new.c").errors.contains(
+                "in src/new.c"))
         #expect(try sandbox.attempt(["who", "scr"]).errors.contains("Did you mean 'src'"))
     }
 

@@ -9,7 +9,11 @@ import Text
 extension Settings {
     func runReport() throws {
         guard let token = try Report(report(), narrator: console).run() else { return }
-        var words = arguments.typed.map(Remote.withoutCredentials)
+        var words = arguments.typed.map { word in
+            // A filter may quote a URL, and must stay as it was typed.
+            let filters = [Option.grep, .predicate].flatMap { arguments.values[$0] }
+            return filters.contains(where: word.hasSuffix) ? word : Remote.withoutCredentials(word)
+        }
         for index in words.indices.reversed() where words[index] == "--since" || words[index].hasPrefix("--since=") {
             let hasOwnValue = words[index] == "--since" && index + 1 < words.count
             words.removeSubrange(index...index + (hasOwnValue ? 1 : 0))

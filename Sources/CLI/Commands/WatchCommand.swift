@@ -38,7 +38,10 @@ enum WatchCommand {
             Files.names(in: folder).map { Files.join(folder, $0) }
         }
         let named =
-            [settings.config.path ?? Config.defaultPath, settings.config.intro, project.mailmapFile]
+            [
+                settings.config.path ?? Config.defaultPath, settings.config.intro, project.mailmapFile,
+                project.ignoredRevisions,
+            ]
             + settings.config.reports.map(\.template)
         let files =
             templates + named.compactMap { $0 } + project.sources.map(\.typed).filter(Files.isRegular)

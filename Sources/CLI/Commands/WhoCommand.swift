@@ -1,4 +1,5 @@
 import Commits
+import Platform
 import Rendering
 import Reporting
 import Text
@@ -9,7 +10,8 @@ extension Settings {
     func runWho() throws {
         let project = try project()
         var paths = TypedPaths()
-        paths.patterns = arguments.operands
+        // As the shell completed it, a path starts at the current folder.
+        paths.patterns = arguments.operands.map { Files.exists($0) && !$0.hasPrefix("/") ? "./" + $0 : $0 }
         paths.isFromCommandLine = true
         let owners = try StoreTasks(for: project, narrator: console).owners(of: paths)
         guard !owners.people.isEmpty else {
@@ -32,6 +34,8 @@ extension Settings {
         if others > 0 { console.say("And \(others.counted("other")); --limit shows more.") }
         guard owners.areLinesKnown else { return console.say("Lines are unknown: they need a sync from a full clone.") }
         let generated = owners.generatedLines > 0 ? ", without \(owners.generatedLines.grouped) in generated files" : ""
-        console.say("Of \(total.counted("line")) at the tip\(generated). The year counts back from the newest commit.")
+        let place = owners.paths.isEmpty ? "" : " in " + owners.paths.joined(separator: ", ")
+        console.say(
+            "Of \(total.counted("line"))\(place) at the tip\(generated). The year counts back from the newest commit.")
     }
 }

@@ -3,6 +3,8 @@ package enum Command: String, CaseIterable, Sendable {
     case initialize = "init"
     case reference
 
+    var takesSources: Bool { [.build, .sync, .log, .mailmap].contains(self) }
+
     var operands: String {
         switch self {
         case .build, .sync, .log, .mailmap: "[SOURCE…]"

@@ -88,7 +88,9 @@ struct Config {
     private func teams(_ value: Value) throws -> [TypedTeam] {
         let remedy = "Write teams: { Core: ['Ada Quill', { member: '@example.org', since: '2026-01' }] }."
         guard case .object(let byName) = value else { throw Failure.usage("'teams' is no object", remedy: remedy) }
+        let lines = try Files.text(at: path ?? "").split(separator: "\n", omittingEmptySubsequences: false)
         return try byName.sorted { $0.key < $1.key }.map { name, members in
+            let ownLines = lines.drop { !$0.contains("teams") }.drop { !$0.contains(name) }
             let typed = try members.members.map { member in
                 let entries = if case .object(let entries) = member { entries } else { ["member": member] }
                 guard let who = try texts(entries["member"], for: "member").first,
@@ -98,7 +100,8 @@ struct Config {
                 }
                 return TypedTeam.Member(
                     who: who, since: try texts(entries["since"], for: "since").first,
-                    until: try texts(entries["until"], for: "until").first)
+                    until: try texts(entries["until"], for: "until").first,
+                    place: (path ?? "") + (ownLines.firstIndex { $0.contains(who) }.map { ":\($0 + 1)" } ?? ""))
             }
             return TypedTeam(name: name, members: typed)
         }
@@ -124,6 +127,9 @@ struct Config {
                 throw Failure.usage(
                     "there is no key '\(key)'",
                     remedy: Suggestion.question(for: key, among: options.map(\.name) + others))
+            }
+            if case .object = value, option.name == Option.team.name {
+                throw Failure.usage("'team' selects a team by its name", remedy: "To define teams, write 'teams'.")
             }
             guard !option.traits.contains(.commandLineOnly) else {
                 throw Failure.usage(

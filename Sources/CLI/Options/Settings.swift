@@ -81,7 +81,7 @@ struct Settings {
     }
 
     private func sources() throws -> [ProjectRequest.Source] {
-        let operands = arguments.command.operands.contains("SOURCE") ? arguments.operands : []
+        let operands = arguments.command.takesSources ? arguments.operands : []
         let named = operands.map { Config.Source(typed: $0, values: OptionValues()) }
         let chosen =
             [named, config.sources].first { !$0.isEmpty } ?? [Config.Source(typed: ".", values: OptionValues())]
@@ -117,6 +117,10 @@ struct Settings {
         request.path = arguments.values.text(.output) ?? (isConfigsReport ? config.values.text(.output) : nil)
         let chooser = arguments.values.has(.output) && request.formats != usual ? arguments.values : values
         request.isFormatGuessed = !chooser.has(.format)
+        let shapesRows = [Option.rows, .columns, .groupBy].contains(where: values.has)
+        if request.isFormatGuessed, request.formats == [.export(.markdown)], values.has(.release), !shapesRows {
+            request.formats = [.export(.changelog)]
+        }
         return request
     }
 

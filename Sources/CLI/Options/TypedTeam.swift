@@ -7,6 +7,7 @@ struct TypedTeam {
         let who: String
         let since: String?
         let until: String?
+        let place: String
     }
 
     let name: String
@@ -26,7 +27,7 @@ struct TypedTeam {
                 guard start < end else {
                     throw Failure.usage("'\(member.who)' has 'until' before 'since'", remedy: "Swap them.")
                 }
-                return Team.Member(member.who, during: start..<end)
+                return Team.Member(member.who, during: start..<end, at: member.place)
             }
             return Team(name: name, members: dated)
         }

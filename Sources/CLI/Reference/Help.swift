@@ -17,7 +17,7 @@ enum Help {
         if command == nil {
             lines += ["", "Commands:"] + Command.allCases.map { entry("\($0.rawValue) \($0.operands)", $0.summary) }
         }
-        if (command ?? .build).operands.contains("SOURCE") { lines += [""] + wrapped(sources, width: 100) }
+        if (command ?? .build).takesSources { lines += [""] + wrapped(sources, width: 100) }
         for (title, options) in Option.groups {
             let shown = options.filter { $0.commands.contains(command ?? .build) }
             if !shown.isEmpty { lines += ["", title + ":"] + shown.map { entry($0.synopsis, $0.summary) } }

@@ -6,6 +6,7 @@ final class Alias {
     /// An e-mail address, which several names may share.
     final class Address {
         var hasAuthored = false
+        var lastDate: Int?
     }
 
     let person: Person
@@ -16,6 +17,7 @@ final class Alias {
     /// Before and after `.mailmap`, without any that strangers share.
     private let addresses: [Address]
     private let memberships: [TeamFinder.Membership]
+    private var hasAuthored = false
 
     init(person: Person, email: String, isHidden: Bool, addresses: [Address], memberships: [TeamFinder.Membership]) {
         self.person = person
@@ -38,10 +40,20 @@ final class Alias {
         memberships.first { !$0.member.isDomain && $0.member.times.contains(time ?? .min) }?.team
     }
 
-    /// Call it for each commit in turn, before counting it. Returns whether neither name nor address has authored before.
-    func noteAuthorship() -> Bool {
+    /// Call it for each commit, oldest first, before counting it. Returns whether neither name nor address has authored before.
+    func noteAuthorship(at time: Int?) -> Bool {
         let isFirst = person.commitCount == 0 && !person.isBot && !addresses.contains(where: \.hasAuthored)
-        for address in addresses { address.hasAuthored = true }
+        hasAuthored = true
+        for address in addresses {
+            address.hasAuthored = true
+            address.lastDate = time ?? address.lastDate
+        }
         return isFirst
+    }
+
+    /// Call it once all commits are noted. Whoever goes on under another name has not gone quiet.
+    func noteWorkUnderOtherNames() {
+        guard hasAuthored else { return }
+        for address in addresses { address.lastDate.map(person.noteSeen) }
     }
 }

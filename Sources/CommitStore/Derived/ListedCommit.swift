@@ -34,10 +34,16 @@ struct ListedCommit {
         repository.changes.leads.lead(of: node) == node
             ? repository.commits[repository.changes.mainCommit(of: node)] : nil
     }
-    /// Of what release notes show of the commits that a merge leads.
-    var digestOfMembers: Int? {
-        guard isMerge else { return nil }
-        return repository.changes.leads.members[node]?.reduce(0) { sum, member in
+    /// For a merge, whether that holds for all the commits that it leads.
+    var isPackageOnly: Bool {
+        repository.changes.leads.members[node]?.allSatisfy(repository.releases.isPackageOnly)
+            ?? repository.releases.isPackageOnly(node)
+    }
+    /// Of what release notes show of the other commits of the change that it leads.
+    var digestOfChange: Int? {
+        let main = repository.changes.mainCommit(of: node)
+        guard main != node else { return nil }
+        return ((repository.changes.leads.members[node] ?? []) + [main]).reduce(0) { sum, member in
             var digest = Digest()
             digest.add(repository.commits[member].digest)
             digest.add(repository.alias(of: repository.commits[member].author)?.digest)

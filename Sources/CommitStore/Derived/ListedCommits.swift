@@ -124,8 +124,9 @@ struct ListedCommits {
             guard let author = author(of: items[index]) else { continue }
             let repository = repositories[Int(items[index].repository)]
             let node = Int(items[index].node)
-            repository.isFirst[node] = repository.alias(of: repository.commits[node].author)?.noteAuthorship() == true
-            author.person.count(repository.size(of: node), at: repository.graph.times[node])
+            let time = repository.graph.times[node]
+            repository.isFirst[node] = author.noteAuthorship(at: time)
+            author.person.count(repository.size(of: node), at: time)
             items[index].ordinal = Int32(author.person.commitCount)
             for credit in repository.credits(of: node) where !credit.alias.person.name.isEmpty {
                 credit.alias.person.count(creditAs: credit.role)

@@ -1,8 +1,16 @@
+import Fetching
 import SQLite
 import Text
 
 /// Finds the folders that a repository's series of tags are named after, even those that are gone.
 final class PackageFolders {
+    struct Commits {
+        /// Those that change each folder that was found, by its name.
+        var byFolder: [String: Set<CommitID>] = [:]
+        /// Whether a commit changes files only in such folders.
+        var staysInside = IDTable<FetchedRow, Bool>()
+    }
+
     private let repository: StoredRepository
     /// The files under each folder that was asked for.
     private var files: [String: [PathID]] = [:]
@@ -23,17 +31,17 @@ final class PackageFolders {
         return true
     }
 
-    /// By the name of each folder that was found.
-    func commitsChangingEach() throws -> [String: Set<CommitID>] {
-        guard !files.isEmpty else { return [:] }
+    func findCommits() throws -> Commits {
+        var commits = Commits()
+        guard !files.isEmpty else { return commits }
         var names = IDTable<Tables.Path, [String]>()
         for (name, ids) in files { for id in ids { names[id] = (names[id] ?? []) + [name] } }
-        var commits: [String: Set<CommitID>] = [:]
         try repository.connection.forEachRow("SELECT commit_id, path_id, previous_path_id FROM file_change") { row in
             let commit: CommitID = row.id()
-            for path: PathID in [row.id(), row.id()] {
-                for name in names[path] ?? [] { commits[name, default: []].insert(commit) }
-            }
+            let folders = names[row.id()] ?? []
+            let earlierFolders = names[row.id()] ?? []
+            for name in folders + earlierFolders { commits.byFolder[name, default: []].insert(commit) }
+            commits.staysInside[commit] = !folders.isEmpty && commits.staysInside[commit] != false
         }
         return commits
     }

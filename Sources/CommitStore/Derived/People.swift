@@ -5,7 +5,7 @@ import Text
 /// Everyone whom a scope's commits name.
 final class People {
     private(set) var aliases = IDTable<Tables.Identity, Alias>()
-    let identities: [HiddenPeople.Mapping]
+    let identities: [MappedIdentity]
     let hidden: HiddenPeople
     private(set) var teamWarnings: [String] = []
     private let connection: Connection
@@ -14,7 +14,7 @@ final class People {
     init(of repositories: [RepositoryInputs], hiding list: HiddenList, scope: Scope, in connection: Connection) throws {
         self.connection = connection
         var ids: [IdentityID] = []
-        var identities: [HiddenPeople.Mapping] = []
+        var identities: [MappedIdentity] = []
         for repository in repositories {
             let mailmap = Mailmap(repository.state.mailmap, scope.mailmap)
             try connection.forEachRow(
@@ -35,10 +35,10 @@ final class People {
         var addresses: [String: Alias.Address] = [:]
         func address(_ email: String) -> Alias.Address? {
             let key = email.folded(.letterCase)
-            if addresses[key] == nil, !shared.contains(key), !Identity.isPlaceholder(address: key) {
-                addresses[key] = Alias.Address()
-            }
-            return addresses[key]
+            guard !shared.contains(key), !Identity.isPlaceholder(address: key) else { return nil }
+            let account = Identity.account(ofAddress: key)
+            if addresses[account] == nil { addresses[account] = Alias.Address() }
+            return addresses[account]
         }
         var teams = TeamFinder(scope.teams)
         for (id, identity) in zip(ids, identities) {
@@ -59,6 +59,7 @@ final class People {
         let stored = try connection.dictionary("SELECT name, id, digest FROM author") {
             ($0.text(), (id: $0.id() as PersonID, digest: $0.int()))
         }
+        for id in aliases.ids { aliases[id]?.noteWorkUnderOtherNames() }
         for person in byName.values where person.isListed { try person.save(over: stored[person.name], in: connection) }
 
         let digests = IDTable<Tables.Identity, Int>(

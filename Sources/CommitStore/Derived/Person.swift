@@ -14,6 +14,8 @@ final class Person {
     private var deletions: Int? = 0
     private var firstDate: Int?
     private var lastDate: Int?
+    /// Of the last commit under their name or from one of their addresses.
+    private var lastSeenDate: Int?
 
     let isBot: Bool
 
@@ -31,7 +33,10 @@ final class Person {
         guard let time else { return }
         firstDate = min(firstDate ?? time, time)
         lastDate = max(lastDate ?? time, time)
+        noteSeen(at: time)
     }
+
+    func noteSeen(at time: Int) { lastSeenDate = max(lastSeenDate ?? time, time) }
 
     func count(creditAs role: String) {
         isCredited = true
@@ -42,6 +47,7 @@ final class Person {
     func save(over stored: (id: PersonID, digest: Int)?, in connection: Connection) throws {
         var digest = Digest()
         for number in [commitCount, coauthoredCount, additions, deletions, firstDate, lastDate] { digest.add(number) }
+        digest.add(lastSeenDate)
         digest.add(isBot)
         id = stored?.id
         guard stored?.digest != digest.value else { return }
@@ -50,7 +56,7 @@ final class Person {
                 "name": name, "lowercase_name": name.lowercased(), "canonical_name": name.folded(.all),
                 "is_bot": isBot, "commit_count": commitCount, "coauthored_count": coauthoredCount,
                 "additions": additions, "deletions": deletions, "first_date": firstDate, "last_date": lastDate,
-                "digest": digest.value,
+                "last_seen_date": lastSeenDate, "digest": digest.value,
             ], in: "author", as: id)
     }
 }

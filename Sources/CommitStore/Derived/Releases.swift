@@ -34,6 +34,7 @@ final class Releases {
     /// Series by series, each in the order in which they were made.
     private var all: [Release] = []
     private let leadingSeries: String?
+    private let packageCommits: PackageFolders.Commits
     /// For each package's series, the commits that it covers.
     private var covered: [String: Set<CommitGraph.Node>] = [:]
     /// For each commit, a position in `all`: the release that `release.name` gives.
@@ -55,13 +56,13 @@ final class Releases {
         leadingSeries = sorted.series.first?.name
         positions = Array(repeating: nil, count: graph.nodes.count)
         let tagDates = try inputs.stored.tagDates()
-        let changing = try folders.commitsChangingEach()
+        packageCommits = try folders.findCommits()
         for series in sorted.series {
             let contents = ReleaseContents(of: series, tagDates: tagDates, in: graph, generations: generations)
             let releases = contents.releases.map { Release($0, of: series.name) }
             if !series.name.isEmpty {
                 covered[series.name] = coverage(
-                    by: changing[rules.folder(ofSeries: series.name)] ?? [])
+                    by: packageCommits.byFolder[rules.folder(ofSeries: series.name)] ?? [])
                 let isCovered = covered[series.name] ?? []
                 for release in releases { release.nodes = release.nodes.filter(isCovered.contains) }
             }
@@ -76,6 +77,11 @@ final class Releases {
     }
 
     func containing(_ node: CommitGraph.Node) -> Release? { positions[node].map { all[Int($0)] } }
+
+    /// Whether a commit changes nothing but packages that have releases of their own.
+    func isPackageOnly(_ node: CommitGraph.Node) -> Bool {
+        packageCommits.staysInside[inputs.history.commits[node].id] == true
+    }
 
     /// Writes the rows that differ, gives each release its id, and returns a digest of them.
     func save() throws -> Digest {

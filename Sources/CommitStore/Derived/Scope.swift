@@ -34,7 +34,7 @@ package struct Scope: Sendable {
             series.patterns,
             series.folders.map { "\($0) \($1)" },
             Array(bots.corrections),
-            [teamsDigest.tag],
+            [teamsDigest.tag] + teams.flatMap(\.members).map { "\($0.typed) \($0.place)" },
         ]
         var digest = Digest(of: [branch.label, mailmap])
         for list in lists { digest.add(Digest(of: Set(list).sorted()).value) }

@@ -24,7 +24,12 @@ package struct CommitEntity: Sendable {
                 + [survivingLines, repository] + release + author,
             toMany: [files, coauthors, credits], groupings: groupings, aggregates: aggregates,
             lastOrder: [(date, true), ("e.depth", true), ("e.repository_rank", false), ("e.hash_bits", false)],
-            deduplicationKey: "CASE WHEN e.is_shared THEN e.hash_bits END")
+            deduplicationKey: deduplicationKey)
+    }
+
+    /// A commit that repositories share counts once, but it has lines at the tip of each.
+    private var deduplicationKey: SQL {
+        perspective.subject == .linesAtTip ? "NULL" : "CASE WHEN e.is_shared THEN e.hash_bits END"
     }
 
     package func predicate(forDates dates: Range<Int>) -> FetchPredicate { Self.predicate(for: date, within: dates) }
@@ -38,7 +43,7 @@ package struct CommitEntity: Sendable {
     }
 
     /// Every text of a message goes through this, so that no way of reading can show what is hidden.
-    private static func redacted(_ text: SQL, of hash: SQL = "c.sha") -> SQL {
+    static func redacted(_ text: SQL, of hash: SQL = "c.sha") -> SQL {
         "CASE WHEN (SELECT redacts FROM derivation) THEN redacted(\(text), \(hash)) ELSE \(text) END"
     }
 
@@ -46,9 +51,18 @@ package struct CommitEntity: Sendable {
 
     /// Holds where `column` is the row's commit, or for a change, any of its commits.
     private func isOwn(_ column: SQL) -> SQL {
+        isOfChanges ? "\(column) IN \(Self.commits(ofChange: "e.commit_id"))" : "\(column) = e.commit_id"
+    }
+
+    static func commits(ofChange lead: SQL) -> SQL {
+        "(SELECT \(lead) UNION ALL SELECT commit_id FROM entry WHERE request_id = \(lead))"
+    }
+
+    /// Holds where a column of `entry` is unknown for the row's commit, or for a change, any of its commits.
+    private func isUnknown(_ column: SQL) -> SQL {
         isOfChanges
-            ? "\(column) IN (SELECT e.commit_id UNION ALL SELECT commit_id FROM entry WHERE request_id = e.commit_id)"
-            : "\(column) = e.commit_id"
+            ? "EXISTS (SELECT 1 FROM entry x WHERE \(isOwn("x.commit_id")) AND x.\(column) IS NULL)"
+            : "e.\(column) IS NULL"
     }
 
     /// The entry and the commit that give the row its author.
@@ -92,7 +106,7 @@ package struct CommitEntity: Sendable {
     private var message: [Attribute] {
         let message = Self.redacted("m.text")
         return [
-            Attribute("subject", .text, subject, order: ["fold(\(subject), 1)", subject]),
+            Attribute("subject", .text, subject, order: ["fold_case(\(subject))", subject]),
             Attribute("body", .text, "body_of(\(message))"),
             Attribute("message", .text, message),
             type,
@@ -115,7 +129,7 @@ package struct CommitEntity: Sendable {
             Attribute(
                 "isFirst", .flag, "CASE WHEN NOT \(Self.isPartial) THEN \(written.entry).is_first END",
                 unknownWhen: Self.isPartial),
-            Attribute("committer.name", .text, "ci.name", order: ["fold(ci.name, 1)", "ci.name"]),
+            Attribute("committer.name", .text, "ci.name", order: ["fold_case(ci.name)", "ci.name"]),
             Attribute("committer.email", .text, "ci.email"),
         ]
     }
@@ -124,20 +138,20 @@ package struct CommitEntity: Sendable {
 
     /// Each with its column in `entry`, and what one file adds to it.
     private static let measures: [(keyPath: String, column: SQL, ofFile: SQL)] = [
-        ("fileCount", "e.file_count", "(f.path_id IS NOT NULL)"),
-        ("additions", "e.additions", "coalesce(f.additions, 0)"),
-        ("deletions", "e.deletions", "coalesce(f.deletions, 0)"),
+        ("fileCount", "file_count", "(f.path_id IS NOT NULL)"),
+        ("additions", "additions", "coalesce(f.additions, 0)"),
+        ("deletions", "deletions", "coalesce(f.deletions, 0)"),
     ]
 
     private var sizes: [Attribute] {
         Self.measures.map { keyPath, column, ofFile in
             let limited: SQL = """
-                CASE WHEN \(column) IS NOT NULL THEN (SELECT coalesce(sum(\(ofFile)), 0) FROM file_change f
+                CASE WHEN NOT \(isUnknown(column)) THEN (SELECT coalesce(sum(\(ofFile)), 0) FROM file_change f
                 WHERE \(fileMembership)) END
                 """
             return Attribute(
-                keyPath, .number, perspective.files == nil && !isOfChanges ? column : limited,
-                unknownWhen: "\(column) IS NULL")
+                keyPath, .number, perspective.files == nil && !isOfChanges ? "e.\(column)" : limited,
+                unknownWhen: isUnknown(column))
         }
     }
 
@@ -195,24 +209,27 @@ package struct CommitEntity: Sendable {
             Attribute(keyPath, .text, sql, shared: .init(reference: reference, ids: "SELECT id FROM path \(table)"))
         }
         let parts = Self.measures.map {
-            ($0.keyPath, "CASE WHEN \($0.column) IS NOT NULL THEN \($0.ofFile) END" as SQL)
+            ($0.keyPath, "CASE WHEN NOT \(isUnknown($0.column)) THEN \($0.ofFile) END" as SQL)
         }
         let isAtTip = perspective.subject == .linesAtTip
         let lines: SQL =
             "SELECT line_count FROM owned_lines o WHERE o.commit_id = f.commit_id AND o.path_id = f.path_id"
         let surviving: SQL =
             isAtTip ? "f.line_count" : "CASE WHEN NOT \(Self.lacksOwnership) THEN coalesce((\(lines)), 0) END"
+        let lacksFiles: SQL =
+            isOfChanges
+            ? "EXISTS (SELECT 1 FROM commits x WHERE \(isOwn("x.id")) AND NOT x.has_files)" : "c.has_files = 0"
         let isGenerated: SQL = "EXISTS (SELECT 1 FROM owned_file g WHERE g.path_id = f.path_id AND is_generated)"
         return ToMany(
             "files", table: isAtTip ? Self.ownedFiles : "file_change f",
             joins: "LEFT JOIN path p ON p.id = f.path_id LEFT JOIN path q ON q.id = f.previous_path_id",
-            membership: fileMembership, unknownWhen: isAtTip ? Self.lacksOwnership : "c.has_files = 0",
+            membership: fileMembership, unknownWhen: isAtTip ? Self.lacksOwnership : lacksFiles,
             attributes: [
                 path("path", "p.path", of: "p", at: "f.path_id"),
                 path("previousPath", "q.path", of: "q", at: "f.previous_path_id"),
                 path("folder", "folder_of(p.path)", of: "p", at: "f.path_id"),
-                Attribute("additions", .number, "f.additions", unknownWhen: "e.additions IS NULL"),
-                Attribute("deletions", .number, "f.deletions", unknownWhen: "e.deletions IS NULL"),
+                Attribute("additions", .number, "f.additions", unknownWhen: isUnknown("additions")),
+                Attribute("deletions", .number, "f.deletions", unknownWhen: isUnknown("deletions")),
                 Attribute(
                     "isGenerated", .flag, "CASE WHEN NOT \(Self.lacksOwnership) THEN \(isGenerated) END",
                     dependsOnOtherRows: true),

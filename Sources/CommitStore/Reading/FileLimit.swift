@@ -58,8 +58,17 @@ extension Snapshot {
         return (limit, FileLimit.Handle(number: number, meaning: meaning))
     }
 
-    /// Every path that a commit of the scope's repositories changed.
+    /// Every path in the scope's repositories, even if only a hidden commit has it. None may be shown.
     package func paths() throws -> [String] { try connection.use { try $0.scopedPaths().map(\.path) } }
+
+    /// Those that a listed commit changed.
+    package func pathsFitToShow() throws -> [String] {
+        try rows(
+            "SELECT path FROM path WHERE id IN (SELECT path_id FROM file_change WHERE commit_id IN (SELECT commit_id FROM entry))"
+        ) {
+            $0.text()
+        }
+    }
 }
 
 extension Connection {

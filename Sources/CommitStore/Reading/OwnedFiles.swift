@@ -16,7 +16,7 @@ extension Snapshot {
             """
             SELECT p.id, p.repository_id, p.path, is_generated FROM member r CROSS JOIN ownership USING (tip_id)
             CROSS JOIN path p ON p.repository_id = r.repository_id CROSS JOIN owned_file ON path_id = p.id
-            WHERE p.id NOT IN excluded_path ORDER BY fold(r.name, 1), r.name, p.path
+            WHERE p.id NOT IN excluded_path ORDER BY fold_case(r.name), r.name, p.path
             """
         ) { OwnedFile(id: $0.id(), repository: $0.id(), path: $0.text(), isGenerated: $0.flag()) }
         let positions = IDTable(files.indices.map { (files[$0].id, $0) })

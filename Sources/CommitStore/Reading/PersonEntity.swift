@@ -27,6 +27,7 @@ package enum PersonEntity {
             total("deletions", .number, "deletions", canBeUnknown: true),
             total("firstDate", .date, "first_date"),
             total("lastDate", .date, "last_date"),
+            total("lastSeenDate", .date, "last_seen_date"),
         ]
     }
 }

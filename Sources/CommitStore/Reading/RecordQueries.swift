@@ -10,20 +10,21 @@ extension Snapshot {
         let name = entity.field("name")
         let lowercaseName = entity.field("lowercaseName")
         let isBot = entity.field("isBot")
+        let lastSeenDate = entity.field("lastSeenDate")
         return zip(ids, try records(of: Projection(of: entity, fields: entity.fields), withIDs: ids)).map {
             id, fields in
             PersonRecord(
                 id: PersonID(id.number), name: fields[name].text ?? "", lowercaseName: fields[lowercaseName].text ?? "",
-                isBot: fields[isBot].integer == 1, fields: fields)
+                isBot: fields[isBot].integer == 1, lastSeenDate: fields[lastSeenDate].integer, fields: fields)
         }
     }
 
     /// A to Z.
     package func teams() throws -> [TeamRecord] {
-        let members = try rows("SELECT DISTINCT team_id, name FROM team_member ORDER BY fold(name, 1), name") {
+        let members = try rows("SELECT DISTINCT team_id, name FROM team_member ORDER BY fold_case(name), name") {
             (team: $0.id() as TeamID, name: $0.text())
         }
-        return try rows("SELECT id, name FROM team ORDER BY fold(name, 1), name") { row in
+        return try rows("SELECT id, name FROM team ORDER BY fold_case(name), name") { row in
             let id: TeamID = row.id()
             return TeamRecord(id: id, name: row.text(), members: members.filter { $0.team == id }.map(\.name))
         }
@@ -34,7 +35,7 @@ extension Snapshot {
             """
             SELECT id, name, key, full_name, r.forge_kind, r.forge_url, commit_count, first_date, tip_date, is_partial,
                 EXISTS (SELECT 1 FROM ownership o WHERE o.tip_id = r.tip_id), left_out_tags
-            FROM member r JOIN repository ON id = repository_id ORDER BY fold(name, 1), name
+            FROM member r JOIN repository ON id = repository_id ORDER BY fold_case(name), name
             """
         ) {
             RepositoryRecord(
@@ -43,6 +44,11 @@ extension Snapshot {
                 commitCount: $0.int(), firstDate: $0.optionalInt(), tipDate: $0.optionalInt(), isPartial: $0.flag(),
                 hasOwnership: $0.flag(), leftOutTags: $0.text().split(separator: " ").map(String.init))
         }
+    }
+
+    /// By the names of the repositories that have one.
+    package func forges() throws -> [String: Forge] {
+        Dictionary(try repositories().compactMap { record in record.identity.forge.map { (record.name, $0) } }) { $1 }
     }
 
     /// Those of the paths that are not excluded.

@@ -6,6 +6,8 @@ package struct PersonRecord: Sendable {
     package let name: String
     package let lowercaseName: String
     package let isBot: Bool
+    /// Of their last commit in the whole history, under another name too.
+    package let lastSeenDate: Int?
     /// With every field of `PersonEntity`.
     package let fields: Record
 }
@@ -25,6 +27,9 @@ package struct RepositoryRecord: Sendable {
     package let hasOwnership: Bool
     /// The prefixes of tags that read as versions but are no releases, since no folder has their name.
     package let leftOutTags: [String]
+
+    /// An empty repository has no lines whose owners could be unknown.
+    package var lacksOwnership: Bool { !hasOwnership && commitCount > 0 }
 }
 
 package struct PathRecord: Sendable {

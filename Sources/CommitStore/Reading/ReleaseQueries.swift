@@ -48,13 +48,17 @@ extension Snapshot {
         ) { [Int](json: $0.text()).map(CommitID.init) }.first ?? []
     }
 
-    /// The people, not bots, who wrote the changes that these commits lead, A to Z.
+    /// The people, not bots, who wrote or co-authored the changes that these commits lead, A to Z.
     package func writers(ofChanges leads: [CommitID]) throws -> [(name: String, isFirst: Bool)] {
         try rows(
             """
+            WITH leads AS (SELECT value FROM \(.table(of: leads))), written AS (
+                SELECT commit_id FROM entry WHERE commit_id IN leads AND NOT is_merge
+                UNION SELECT main_id FROM entry WHERE commit_id IN leads
+                UNION SELECT commit_id FROM entry WHERE request_id IN leads)
             SELECT a.name, max(is_first) AND NOT \(CommitEntity.isPartial) FROM (
-                SELECT commit_id, author_id, is_first FROM entry WHERE commit_id IN \(.list(of: leads)) AND NOT is_merge
-                UNION ALL SELECT commit_id, author_id, is_first FROM entry WHERE request_id IN \(.list(of: leads))
+                SELECT author_id, is_first FROM entry WHERE commit_id IN written
+                UNION ALL SELECT author_id, 0 FROM entry_credit WHERE commit_id IN written AND role = \(Credit.coauthorRole)
             ) e JOIN author a ON a.id = e.author_id
             WHERE NOT a.is_bot AND a.name <> '' GROUP BY a.id ORDER BY a.lowercase_name, a.name
             """

@@ -31,7 +31,7 @@ extension Snapshot {
     }
 
     package static func predicate(forCommitsOfChange lead: CommitID) -> FetchPredicate {
-        .sql("e.commit_id IN (SELECT \(lead) UNION ALL SELECT commit_id FROM entry WHERE request_id = \(lead))")
+        .sql("e.commit_id IN \(CommitEntity.commits(ofChange: "\(lead)"))")
     }
 
     /// The commit's committer date.

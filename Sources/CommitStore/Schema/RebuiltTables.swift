@@ -35,7 +35,8 @@ enum RebuiltTables {
         "author": """
         (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, lowercase_name TEXT NOT NULL, canonical_name TEXT NOT NULL,
             is_bot INTEGER NOT NULL, commit_count INTEGER NOT NULL, coauthored_count INTEGER NOT NULL,
-            additions INTEGER, deletions INTEGER, first_date INTEGER, last_date INTEGER, digest INTEGER NOT NULL)
+            additions INTEGER, deletions INTEGER, first_date INTEGER, last_date INTEGER, last_seen_date INTEGER,
+            digest INTEGER NOT NULL)
         """,
         "release": """
         (id INTEGER PRIMARY KEY, repository_id INTEGER NOT NULL REFERENCES repository ON DELETE CASCADE,
@@ -74,6 +75,8 @@ enum RebuiltTables {
         CREATE INDEX entry_credit_by_author ON entry_credit (author_id);
         CREATE INDEX IF NOT EXISTS commits_with_address_words ON commits (repository_id, address_words)
             WHERE address_words IS NOT NULL;
+        CREATE INDEX IF NOT EXISTS commits_with_origins ON commits (repository_id, picked_from, reverts)
+            WHERE picked_from IS NOT NULL OR reverts IS NOT NULL;
         """
 
     static func areFrom(_ program: String, in connection: Connection) throws -> Bool {

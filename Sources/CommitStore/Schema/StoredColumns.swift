@@ -17,12 +17,18 @@ struct ParsedColumn: Sendable {
         ParsedColumn("type") { $0.headline.type },
         ParsedColumn("pull_request") { $0.pullRequest?.number }.named("pullRequest", .number),
         ParsedColumn("reverts") { $0.revertedHash }.named("reverts", .text),
+        ParsedColumn("picked_from") { $0.pickedHash }.named("pickedFrom", .text),
         ParsedColumn("is_breaking") { $0.isBreaking },
         ParsedColumn("address_words") { $0.wordsThatMayHoldAddresses },
     ]
 
     static var attributes: [Attribute] {
-        all.compactMap { column in column.keyPath.map { Attribute($0.name, $0.kind, "c.\(column.sql)") } }
+        all.compactMap { column in
+            let value: SQL = "c.\(column.sql)"
+            return column.keyPath.map {
+                Attribute($0.name, $0.kind, $0.kind == .text ? CommitEntity.redacted(value) : value)
+            }
+        }
     }
 
     var sql: SQL { SQL(stringLiteral: name) }
@@ -73,10 +79,11 @@ struct DerivedColumn: Sendable {
         DerivedColumn("team_id") { $0.team },
         // The merged pull request that it belongs to, and for such a merge, the commit that gives it its author.
         DerivedColumn("request_id") { $0.request?.id.number }.referring { $0.request?.digest },
-        DerivedColumn("main_id") { $0.mainCommit?.id.number }.referring { $0.digestOfMembers },
+        DerivedColumn("main_id") { $0.mainCommit?.id.number }.referring { $0.digestOfChange },
         DerivedColumn("is_backported") { $0.repository.changes.isBackported($0.node).number }.named(
             "isBackported", .flag),
         DerivedColumn("is_foreign") { $0.repository.changes.isForeign($0.node).number }.named("isForeign", .flag),
+        DerivedColumn("is_package_only") { $0.isPackageOnly.number }.named("isPackageOnly", .flag),
         DerivedColumn("file_count") { $0.size.fileCount },
         DerivedColumn("additions") { $0.size.additions },
         DerivedColumn("deletions") { $0.size.deletions },

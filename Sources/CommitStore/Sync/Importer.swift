@@ -20,11 +20,11 @@ package final class Importer: SyncTarget {
     {
         self.store = store
         self.progress = progress
-        (repositoryID, previous, memo, rows) = try store.write { connection in
-            let repository = try StoredRepository(identity, in: connection)
-            let rows = try CommitRows(repositoryID: repository.id, in: connection)
-            return (repository.id, try repository.references(), repository.memo, Serialized(rows))
-        }
+        let repository = try store.write { try StoredRepository(identity, in: $0) }
+        repositoryID = repository.id
+        memo = repository.memo
+        previous = try store.connection.use { _ in try repository.references() }
+        rows = try store.connection.use { Serialized(try CommitRows(repositoryID: repository.id, in: $0)) }
     }
 
     package func isAllRead(as version: ImportVersion) throws -> Bool {

@@ -49,6 +49,7 @@ extension Store {
 
 /// Makes one import part of its repository.
 private struct Publication {
+    /// A tip that is no branch, such as that of `--until v1.2`, is stored under the name `at HASH`.
     private static let extraTipPrefix = "at "
 
     let repository: StoredRepository
@@ -75,7 +76,7 @@ private struct Publication {
         }
         for hash in finished.request.extraTips { tips[Self.extraTipPrefix + hash.description] = [hash] }
         return tips.merging(state.tips) { old, new in
-            // Beyond a cutoff, the old list also holds tips that `run` kept.
+            // A source with only recent history cannot reach older commits, so further tips were stored to keep them.
             state.historyCutoff != nil && old.starts(with: new) ? old : new
         }
     }

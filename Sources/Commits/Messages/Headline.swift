@@ -9,6 +9,8 @@ package struct Headline: Equatable, Sendable {
         "build", "chore", "ci", "docs", "feat", "fix", "perf", "refactor", "revert", "style", "test",
     ]
     private static let longestPrefix = 60
+    /// Bounds the work on a subject that is nothing but labels.
+    private static let longestLabelledSubject = 1000
 
     package private(set) var type: String?
     package private(set) var scope: String?
@@ -17,7 +19,7 @@ package struct Headline: Equatable, Sendable {
     package private(set) var isBreaking = false
 
     package init(_ subject: String) {
-        let whole = PullRequest.withoutNumber(subject.bytes)
+        let whole = Self.withoutBranchLabels(PullRequest.withoutNumber(subject.bytes))
         title = whole.text
         let text = Self.withoutEmoji(whole)
         if text.has("revert \"", at: text.startIndex) {
@@ -44,6 +46,20 @@ package struct Headline: Equatable, Sendable {
         }
         isBreaking = hasMark
         if case let after = rest.dropFirst().trimmed, !after.isEmpty { title = after.text }
+    }
+
+    /// Passes over what a backport puts in front: `[9.0.x]`, `[release/6.1]` or `[Backport #12]`.
+    private static func withoutBranchLabels(_ text: ArraySlice<UInt8>) -> ArraySlice<UInt8> {
+        guard text.first == .ascii("["), let close = text.firstIndex(of: .ascii("]")) else { return text }
+        let label = text[..<close].dropFirst()
+        let branch = label.split(separator: .ascii("/")).last?.drop { $0 == .ascii("v") } ?? []
+        let isVersion =
+            branch.first?.isDigit == true && branch.contains(.ascii("."))
+            && branch.allSatisfy { $0.isDigit || $0.isOne(of: ".x") }
+        let isBackport = label.indices.contains { label.has("backport", at: $0) }
+        let rest = text[(close + 1)...].trimmed
+        guard isVersion || isBackport, !rest.isEmpty, text.count <= longestLabelledSubject else { return text }
+        return withoutBranchLabels(rest)
     }
 
     /// Passes over `✨ ` and `:sparkles: `.

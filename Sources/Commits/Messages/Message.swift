@@ -7,6 +7,8 @@ package struct Message {
         package var value: String
     }
 
+    private static let mostMentions = 1000
+
     private let bytes: ArraySlice<UInt8>
     /// The first paragraph on one line, as git's `%s` gives it.
     package let subject: String
@@ -74,13 +76,10 @@ package struct Message {
     }
 
     /// The hash, or its start, in `This reverts commit …`.
-    package var revertedHash: String? {
-        let phrase: StaticString = "this reverts commit"
-        guard let line = rest.lines.first(where: { $0.has(phrase, at: $0.startIndex) }) else { return nil }
-        let start = rest.skipping(from: line.startIndex + phrase.utf8CodeUnitCount, while: \.isWhitespace)
-        let digits = rest[start...].prefix(while: \.isHexDigit)
-        return digits.count >= Self.shortestMention ? digits.text.lowercased() : nil
-    }
+    package var revertedHash: String? { hash(after: "this reverts commit") }
+
+    /// The hash in the line that `git cherry-pick -x` adds.
+    package var pickedHash: String? { hash(after: "(cherry picked from commit") }
 
     /// The words with an `@` or a `%40`, apart by spaces, without the usual `<name@example.org>`.
     package var wordsThatMayHoldAddresses: String? {
@@ -120,20 +119,19 @@ package struct Message {
         return ([first] + paragraph).map(\.trimmed.text).joined(separator: " ").trimmed
     }
 
-    package static let shortestMention = 7
-
-    /// The distinct words that may be hashes of other commits, up to a thousand.
+    /// The first `mostMentions` distinct words that may be hashes of other commits.
     package var mentions: [String] {
+        let shortest = ObjectID.abbreviationLengths.lowerBound
         var words: Set<String> = []
         var index = 0
-        while index + 7 <= bytes.endIndex, words.count < 1000 {
-            // A word of seven digits that starts here would cover the seventh byte, so most text is skipped.
-            guard bytes[index + 6].isHexDigit else {
-                index += 7
+        while index + shortest <= bytes.endIndex, words.count < Self.mostMentions {
+            // A hash that starts anywhere before this byte would cover it, so most text is skipped.
+            guard bytes[index + shortest - 1].isHexDigit else {
+                index += shortest
                 continue
             }
             let end = bytes.skipping(from: index, while: \.isHexDigit)
-            if (Self.shortestMention...64).contains(end - index), !bytes[padded: index - 1].isAlphanumeric,
+            if ObjectID.abbreviationLengths.contains(end - index), !bytes[padded: index - 1].isAlphanumeric,
                 !bytes[padded: end].isAlphanumeric
             {
                 words.insert(bytes[index..<end].text.lowercased())
@@ -141,6 +139,14 @@ package struct Message {
             index = end + 1
         }
         return words.sorted()
+    }
+
+    /// In the first line of the body that begins with the phrase.
+    private func hash(after phrase: StaticString) -> String? {
+        guard let line = rest.lines.first(where: { $0.has(phrase, at: $0.startIndex) }) else { return nil }
+        let start = rest.skipping(from: line.startIndex + phrase.utf8CodeUnitCount, while: \.isWhitespace)
+        let digits = rest[start...].prefix(while: \.isHexDigit)
+        return ObjectID.abbreviationLengths.contains(digits.count) ? digits.text.lowercased() : nil
     }
 
     private var lastParagraph: ArraySlice<UInt8> {

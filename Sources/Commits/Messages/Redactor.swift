@@ -20,7 +20,9 @@ package struct Redactor: Sendable {
         self.names = names
         self.quotations = quotations.mapValues { $0.sorted { ($0.utf8.count, $0) > ($1.utf8.count, $1) } }
         // A name of one word may be an ordinary word too, so it goes only where it is plainly an account.
-        let forms = names.flatMap { $0.contains(" ") || !$0.isASCII ? [$0] : ["@\($0)", "from \($0)/"] } + addresses
+        let forms =
+            names.flatMap { $0.contains(" ") || !$0.isASCII ? [$0] : ["@\($0)", "from \($0)/"] }
+            + addresses.flatMap { [$0, $0.replacing("@", with: "%40")] }
         phrases = forms.sorted { ($0.utf8.count, $0) > ($1.utf8.count, $1) }.map { phrase in
             (phrase, phrase.components(separatedBy: " ").max { $0.count < $1.count } ?? phrase)
         }
@@ -53,7 +55,7 @@ package struct Redactor: Sendable {
         }
         let person = Identity(written: value)
         let address = person.email.folded(.letterCase)
-        return names.contains(HiddenPeople.key(person.name)) || phrases.contains { $0.text == address }
+        return names.contains(Identity.key(person.name)) || phrases.contains { $0.text == address }
     }
 
     private static func removing(_ phrase: String, from text: String) -> String {

@@ -36,6 +36,9 @@ package struct Identity: Hashable, Sendable {
 }
 
 package struct Signature: Equatable, Sendable {
+    package static let unknown = Signature(Identity(name: "", email: ""), time: nil, offset: nil)
+    private static let lastDayOf9999 = 253_402_214_400
+
     package let identity: Identity
     /// Seconds since 1970; nil when the commit has no date or one past the year 9999.
     package let time: Int?
@@ -44,9 +47,11 @@ package struct Signature: Equatable, Sendable {
 
     package init(_ identity: Identity, time: Int?, offset: Int?) {
         self.identity = identity
-        self.time = time.flatMap { (0..<253_402_214_400).contains($0) ? $0 : nil }
+        self.time = Self.plausible(time)
         self.offset = offset.flatMap { $0.magnitude < 24 * 60 ? $0 : nil }
     }
+
+    static func plausible(_ time: Int?) -> Int? { time.flatMap { (0..<lastDayOf9999).contains($0) ? $0 : nil } }
 }
 
 package struct FileChange: Equatable, Sendable {

@@ -2,6 +2,9 @@ import Text
 
 /// The name of a git object: 40 hexadecimal digits, or 64 in a SHA-256 repository.
 package struct ObjectID: Hashable, Comparable, Sendable, CustomStringConvertible {
+    /// How many digits a word needs to be taken for a hash without being called one.
+    package static let abbreviationLengths = 7...64
+
     private var words: (UInt64, UInt64, UInt64, UInt64)
     package let isSHA256: Bool
 

@@ -3,11 +3,14 @@ import Text
 /// What an address says about whose it is.
 extension Identity {
     /// An address under more names than this is a service's, not a person's.
-    private static let mostNamesOfOnePerson = 4
+    static let mostNamesOfOnePerson = 4
     private static let placeholderUsers: Set<Substring> = [
         "root", "noreply", "no-reply", "none", "you", "nobody", "unknown", "devnull", "user", "email",
     ]
     private static let gitHubDomain = "users.noreply.github.com"
+
+    /// The form in which names and addresses are compared with those that a user typed.
+    package static func key(_ text: String) -> String { text.withSingleSpaces.folded(.letterCase) }
 
     /// In lower case; nil without one.
     package var domain: String? {
@@ -18,6 +21,13 @@ extension Identity {
     package var gitHubLogin: String? {
         guard email.lowercasedASCII.hasSuffix("@" + Self.gitHubDomain) else { return nil }
         return email.prefix { $0 != "@" }.split(separator: "+").last?.lowercased()
+    }
+
+    /// Equal for addresses of one account. Only the number in a GitHub address survives a change of login.
+    package static func account(ofAddress address: String) -> String {
+        let address = address.folded(.letterCase)
+        guard address.hasSuffix("@" + gitHubDomain), let plus = address.firstIndex(of: "+") else { return address }
+        return address[..<plus] + "@" + gitHubDomain
     }
 
     /// Whether many unrelated people use such an address, as they do `root@localhost`.

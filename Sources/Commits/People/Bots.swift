@@ -7,8 +7,10 @@ package struct Bots: Sendable {
         "bors", "copilot", "cursor agent", "dependabot", "github action", "github actions", "github copilot",
         "github-actions", "greenkeeper", "renovate", "swift-ci", "weblate",
     ]
+    private static let logins: Set = ["copilot", "cursoragent"]
     private static let addresses: Set = [
-        "action@github.com", "actions@github.com", "bot@renovateapp.com", "codex@openai.com", "cursoragent@cursor.com",
+        "action@github.com", "actions@github.com", "ai@cursor.sh", "bot@renovateapp.com", "claude@anthropic.com",
+        "codex@openai.com", "cursoragent@cursor.com", "grok@x.ai",
         "noreply@aider.chat", "noreply@anthropic.com", "noreply@openai.com", "openhands@all-hands.dev",
         "support@dependabot.com",
     ]
@@ -16,13 +18,13 @@ package struct Bots: Sendable {
     /// Names and addresses that the user adds, or with `!` in front, excepts.
     package let corrections: Set<String>
 
-    package init(correctedBy typed: [String] = []) { corrections = Set(typed.map(HiddenPeople.key)) }
+    package init(correctedBy typed: [String] = []) { corrections = Set(typed.map(Identity.key)) }
 
     /// `identities` are all of one name. One commit from an agent's address does not make a person a bot.
     package func contains(_ identities: [Identity]) -> Bool {
         guard let name = identities.first?.name.lowercased() else { return false }
         if !corrections.isEmpty {
-            let known = identities.flatMap { [$0.name, $0.email] }.map(HiddenPeople.key)
+            let known = identities.flatMap { [$0.name, $0.email] }.map(Identity.key)
             if known.contains(where: { corrections.contains("!" + $0) }) { return false }
             if known.contains(where: corrections.contains) { return true }
         }
@@ -33,6 +35,6 @@ package struct Bots: Sendable {
 
     private static func hasAddressOfBot(_ identity: Identity) -> Bool {
         addresses.contains(identity.email.lowercasedASCII)
-            || identity.gitHubLogin.map { $0 == "copilot" || $0.hasSuffix("[bot]") } == true
+            || identity.gitHubLogin.map { logins.contains($0) || $0.hasSuffix("[bot]") } == true
     }
 }

@@ -3,7 +3,6 @@ import Foundation
 import Text
 
 extension HiddenList.Item {
-    private static let shortestHash = 7
     private static let curlyQuotes = ["“": "\"", "”": "\"", "„": "\"", "«": "\"", "»": "\"", "‘": "'", "`": "'"]
 
     /// Reads a line of the file, as people type it; nil for a blank line or a comment.
@@ -20,7 +19,9 @@ extension HiddenList.Item {
         if ["author", "authors"].contains(word.text.lowercased()), case let names = Self.names(in: rest), !names.isEmpty
         {
             self = .person(names)
-        } else if word.count >= Self.shortestHash, ObjectID.isAbbreviation(word.text), notes.isEmpty || copies != nil {
+        } else if ObjectID.abbreviationLengths.contains(word.count), ObjectID.isAbbreviation(word.text),
+            notes.isEmpty || copies != nil
+        {
             self = .commit(word.text.lowercased(), copies: copies)
         } else {
             throw Failure.usage(

@@ -6,36 +6,34 @@ import Text
 /// `author Ada Quill` hides every identity of that name, before or after `.mailmap`, and then `adaq <ada@example.org>`
 /// too, because it has her address.
 package struct HiddenPeople: Sendable {
-    package typealias Mapping = (raw: Identity, mapped: Identity)
-
     /// In lower case.
     package private(set) var names: Set<String> = []
     package private(set) var addresses: Set<String> = []
-    private let everyone: [Mapping]
+    private let everyone: [MappedIdentity]
 
-    package init(named typed: [String], among everyone: [Mapping]) {
+    package init(named typed: [String], among everyone: [MappedIdentity]) {
         self.everyone = everyone
         guard !typed.isEmpty else { return }
-        names = Set(typed.filter { !$0.contains("@") }.map(Self.key))
-        addresses = Set(typed.filter { $0.contains("@") }.map(Self.key))
+        names = Set(typed.filter { !$0.contains("@") }.map(Identity.key))
+        addresses = Set(typed.filter { $0.contains("@") }.map(Identity.key))
         let shared = Identity.sharedAddresses(among: everyone.map(\.mapped))
         names.formUnion(
-            everyone.filter(contains).filter { !shared.contains(Self.key($0.mapped.email)) }.map {
-                Self.key($0.mapped.name)
+            everyone.filter(contains).filter { !shared.contains(Identity.key($0.mapped.email)) }.map {
+                Identity.key($0.mapped.name)
             })
-        let theirs = everyone.filter(contains).flatMap { [$0.raw.email, $0.mapped.email] }.map(Self.key)
+        let theirs = everyone.filter(contains).flatMap { [$0.raw.email, $0.mapped.email] }.map(Identity.key)
         addresses.formUnion(Set(theirs).subtracting(shared).filter { !Identity.isPlaceholder(address: $0) })
         // A single word such as "root" or "admin" may be someone else's name too.
-        let spellings = everyone.filter(contains).flatMap { [$0.raw.name, $0.mapped.name] }.map(Self.key)
+        let spellings = everyone.filter(contains).flatMap { [$0.raw.name, $0.mapped.name] }.map(Identity.key)
         names.formUnion(spellings.filter { $0.contains(" ") })
         names.remove("")
     }
 
-    package func contains(_ identity: Mapping) -> Bool {
+    package func contains(_ identity: MappedIdentity) -> Bool {
         guard !names.isEmpty || !addresses.isEmpty else { return false }
         return [identity.raw, identity.mapped].contains {
-            let name = Self.key($0.name)
-            return names.contains(name) || addresses.contains(name) || addresses.contains(Self.key($0.email))
+            let name = Identity.key($0.name)
+            return names.contains(name) || addresses.contains(name) || addresses.contains(Identity.key($0.email))
                 || $0.gitHubLogin.map(names.contains) == true
         }
     }
@@ -43,7 +41,7 @@ package struct HiddenPeople: Sendable {
     /// All that they are called, single words included.
     package var spellings: Set<String> {
         let hidden = everyone.filter(contains).flatMap { [$0.raw, $0.mapped] }
-        return names.union(hidden.map { Self.key($0.name) } + hidden.compactMap(\.gitHubLogin)).subtracting([""])
+        return names.union(hidden.map { Identity.key($0.name) } + hidden.compactMap(\.gitHubLogin)).subtracting([""])
     }
 
     /// Throws for a hand-typed name that is a slip away from someone who is still shown, since going on would publish
@@ -52,11 +50,11 @@ package struct HiddenPeople: Sendable {
         let unconfirmed = list.lines.filter { !$0.isConfirmed }
         guard !unconfirmed.isEmpty else { return [] }
         let identities = everyone.flatMap { [$0.raw, $0.mapped] }
-        let known = Set(identities.flatMap { [$0.name, $0.email, $0.gitHubLogin ?? ""] }.map(Self.key))
+        let known = Set(identities.flatMap { [$0.name, $0.email, $0.gitHubLogin ?? ""] }.map(Identity.key))
         let shown = everyone.filter { !contains($0) }.flatMap { [$0.mapped, $0.raw] }
         return try unconfirmed.compactMap { line in
             guard case .person(let typed) = line.item else { return nil }
-            let unmatched = typed.filter { !known.contains(Self.key($0)) }
+            let unmatched = typed.filter { !known.contains(Identity.key($0)) }
             for name in unmatched {
                 let hidesOthers = unmatched.count < typed.count
                 let slip = Slip(name, allowsPart: !hidesOthers)
@@ -69,8 +67,6 @@ package struct HiddenPeople: Sendable {
             return "\(line.place): nobody is called '\(typed[0])', so this line hides nobody"
         }
     }
-
-    package static func key(_ text: String) -> String { text.withSingleSpaces.folded(.letterCase) }
 }
 
 /// A name that matches nobody, and the ways in which it may have been meant for someone.

@@ -51,3 +51,6 @@ package struct Mailmap: Sendable {
         return (name.isEmpty ? nil : name.text, email.text)
     }
 }
+
+/// An identity as a commit has it, and after `.mailmap`.
+package typealias MappedIdentity = (raw: Identity, mapped: Identity)

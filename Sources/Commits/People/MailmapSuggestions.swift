@@ -17,23 +17,16 @@ package struct IdentityUse: Sendable {
 extension Mailmap {
     /// For each set of names that look like one person, the lines that would join them under the most used name.
     package static func suggestions(for uses: [IdentityUse]) -> [[String]] {
-        var leaders = Array(uses.indices)
-        func leader(of index: Int) -> Int {
-            var index = index
-            while leaders[index] != index {
-                leaders[index] = leaders[leaders[index]]
-                index = leaders[index]
+        var people = DisjointSets(count: uses.count)
+        let found = uses.indices.flatMap { index in clues(in: uses[index].mapped).map { (clue: $0, use: index) } }
+        for holders in Dictionary(grouping: found, by: \.clue.text).values {
+            let names = Set(holders.map { uses[$0.use].mapped.name.folded(.all) })
+            guard names.count <= Identity.mostNamesOfOnePerson, holders.contains(where: \.clue.isTelling) else {
+                continue
             }
-            return index
+            for holder in holders { people.join(holder.use, to: holders[0].use) }
         }
-        let holders = Dictionary(
-            grouping: uses.indices.flatMap { index in clues(in: uses[index].mapped).map { ($0, index) } }, by: \.0)
-        for group in holders.values.map({ $0.map(\.1) }) {
-            // An address that many names share is a service's, not a person's.
-            guard Set(group.map { uses[$0].mapped.name.folded(.all) }).count <= 4 else { continue }
-            for index in group { leaders[leader(of: index)] = leader(of: group[0]) }
-        }
-        return Dictionary(grouping: uses.indices, by: leader).values.compactMap { indices -> [String]? in
+        return Dictionary(grouping: uses.indices) { people.root(of: $0) }.values.compactMap { indices -> [String]? in
             let group = indices.map { uses[$0] }
             func rank(_ use: IdentityUse) -> (Int, Int, Int) {
                 let total = group.filter { $0.mapped.name == use.mapped.name }.reduce(0) { $0 + $1.commitCount }
@@ -55,19 +48,29 @@ extension Mailmap {
         "tim": "timothy", "tom": "thomas", "will": "william",
     ]
 
-    private static func clues(in identity: Identity) -> [String] {
+    /// Something that two identities of one person may have in common.
+    private struct Clue {
+        let text: String
+        /// False for a name of one word. Strangers share a first name, so it counts only where it equals a better clue.
+        var isTelling = true
+    }
+
+    private static func clues(in identity: Identity) -> [Clue] {
         let words = identity.name.folded(.all).split { !$0.isLetter && !$0.isNumber }
-        var clues = words.isEmpty ? [] : ["name " + words.joined(), "words " + words.sorted().joined(separator: " ")]
-        if words.count > 1, let whole = nicknames[words[0]] {
-            clues.append("name " + whole + words.dropFirst().joined())
+        var clues = words.isEmpty ? [] : [Clue(text: "name " + words.joined(), isTelling: words.count > 1)]
+        if words.count > 1 {
+            clues.append(Clue(text: "words " + words.sorted().joined(separator: " ")))
+            if let whole = nicknames[words[0]] {
+                clues.append(Clue(text: "name " + whole + words.dropFirst().joined()))
+            }
         }
         // Someone who commits under their login is called what their no-reply address says.
-        if let login = identity.gitHubLogin { clues.append("name " + login.filter { $0.isLetter || $0.isNumber }) }
-        guard !Identity.isPlaceholder(address: identity.email) else { return clues }
-        let parts = identity.email.lowercased().split(separator: "@")
-        // Only the number in a GitHub address survives a change of login.
-        let account = parts[1] == "users.noreply.github.com" ? parts[0].prefix { $0 != "+" } : parts[0]
-        clues.append("address \(account)@\(parts[1])")
+        if let login = identity.gitHubLogin {
+            clues.append(Clue(text: "name " + login.filter { $0.isLetter || $0.isNumber }))
+        }
+        if !Identity.isPlaceholder(address: identity.email) {
+            clues.append(Clue(text: "address " + Identity.account(ofAddress: identity.email)))
+        }
         return clues
     }
 }

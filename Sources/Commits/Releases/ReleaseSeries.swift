@@ -57,6 +57,11 @@ package struct SeriesRules: Sendable {
 
     package init() {}
 
+    /// A series' name, however much of `core@v` was typed.
+    package static func prefix(typed: String) -> String {
+        (VersionTag(typed + "1.0") ?? VersionTag(typed + "-1.0"))?.prefix ?? typed
+    }
+
     /// The folder, or the name of the folders, that a series covers.
     package func folder(ofSeries prefix: String) -> String {
         stated(for: prefix) ?? (prefix.hasPrefix("@") ? String(prefix.split(separator: "/").last ?? "") : prefix)
@@ -101,8 +106,9 @@ package struct SeriesRules: Sendable {
     }
 
     private func stated(for prefix: String) -> String? {
-        folders.filter { VersionTag($0.key + "-1.0")?.prefix == prefix || VersionTag($0.key + "1.0")?.prefix == prefix }
-            .values.min()
+        let stated = folders.filter { Self.prefix(typed: $0.key) == prefix }.values.min()
+        // Tags without a prefix cannot be a package's.
+        return prefix.isEmpty && stated != Self.noSeries && stated != nil ? Self.wholeRepository : stated
     }
 
     /// True where a project only changed its prefix: the one's dates and versions all come before the other's.

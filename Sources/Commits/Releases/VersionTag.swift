@@ -44,7 +44,7 @@ package struct VersionTag: Equatable, Sendable {
     /// The tag of a later version, in this tag's own style. `place` is 0 for a major version.
     package static func raising(_ tag: String, at place: Int) -> String? {
         guard let (start, numbers, end) = version(in: tag.bytes), numbers.count == 3, !years.contains(numbers[0]),
-            end == tag.utf8.count
+            end == tag.utf8.count, numbers[place] < .max
         else { return nil }
         let written = tag.bytes[start..<end]
         let raised = numbers.indices.map { $0 < place ? numbers[$0] : $0 == place ? numbers[$0] + 1 : 0 }

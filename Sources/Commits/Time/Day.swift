@@ -95,7 +95,10 @@ package struct Day: Hashable, Comparable, Strideable, Sendable, CustomStringConv
 
     @inline(__always) private static func write(_ number: Int, to digits: UnsafeMutableBufferPointer<UInt8>) {
         var rest = number.magnitude
-        for index in digits.indices.reversed() { (digits[index], rest) = (48 + UInt8(rest % 10), rest / 10) }
+        for index in digits.indices.reversed() {
+            digits[index] = .ascii("0") + UInt8(rest % 10)
+            rest /= 10
+        }
     }
 
     private static func floorDivide(_ number: Int, _ divisor: Int) -> Int {

@@ -3,7 +3,8 @@ import Text
 
 /// Reads dates and times as people type them.
 package struct TimeReader: Sendable {
-    package static let examples = "2026-08-01, 2026-08, '1 Aug 2026', 2026-08-01T09:30+02:00, 12h, 7d or yesterday"
+    package static let examples =
+        "2026-08-01, 2026-08, 2026-Q3, '1 Aug 2026', 2026-08-01T09:30+02:00, 7d or 'last quarter'"
 
     package let zone: Zone
     package let now: Int

@@ -11,7 +11,7 @@ struct PredicateParser {
     private static let otherSpellings: [String: Comparison.Operator] = [
         "=": .equal, "<>": .notEqual, "=<": .lessOrEqual, "=>": .greaterOrEqual,
     ]
-    private static let unsupported: Set = ["SUBQUERY", "CAST", "FUNCTION", "SELF", "TERNARY"]
+    private static let unsupported: Set = ["CAST", "FUNCTION", "SELF", "TERNARY"]
 
     private let tokens: [PredicateToken]
     private var position = 0
@@ -22,9 +22,6 @@ struct PredicateParser {
     init(_ text: String) throws {
         guard text.utf8.count <= Self.maximumBytes else {
             throw Failure.usage("the predicate is over \(Self.maximumBytes.grouped) bytes long", remedy: "Shorten it.")
-        }
-        if let word = text.uppercased().split(separator: "(").first?.split(separator: " ").last, word == "SUBQUERY" {
-            throw Failure.usage("SUBQUERY is not supported", remedy: "Use ANY, ALL, NONE or @count.")
         }
         var lexer = PredicateLexer(text)
         tokens = try lexer.tokens()

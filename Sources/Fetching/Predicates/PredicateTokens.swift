@@ -58,6 +58,10 @@ struct PredicateLexer {
         if first.isDigit || first == .ascii("-") && bytes[padded: start + 1].isDigit { return .number(try number()) }
         if first.isLetter || first.isOne(of: "_@#") {
             position = bytes.skipping(from: start + 1) { $0.isAlphanumeric || $0.isOne(of: "_.@") }
+            // What follows it has a variable, of which an error would say less.
+            guard bytes[start..<position].text.uppercased() != "SUBQUERY" else {
+                throw place(from: start).failure("SUBQUERY is not supported", remedy: "Use ANY, ALL, NONE or @count.")
+            }
             return .word(bytes[start..<position].drop { $0 == .ascii("#") }.text)
         }
         if case let pair = bytes[start...].prefix(2).text, Self.pairs.contains(pair) {

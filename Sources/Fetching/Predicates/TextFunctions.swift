@@ -15,6 +15,7 @@ extension Connection {
             }
         }
         try define("fold", arity: 2) { ($0[0].text?.folded(Folding(rawValue: $0[1].integer ?? 0))).sqlValue }
+        try define("fold_case", arity: 1) { ($0[0].text?.folded(.letterCase)).sqlValue }
         try defineTest("ends_with") { text, end, _ in text.utf8.reversed().starts(with: end.utf8.reversed()) }
 
         var wildcards: [String: Wildcard] = [:]

@@ -31,14 +31,13 @@ final class HistoryWalk {
     private var stops: [ObjectID: Stop] = [:]
     private var visited: Set<ObjectID> = []
     private var steps: [BlameStep] = []
-    /// For each family, one that it was joined to, or itself.
-    private var joinedFamilies: [Int]
+    private var families: DisjointSets
 
     /// The versions' families are numbers below `familyCount`.
     init(from starts: [(commit: ObjectID, versions: [FileVersion])], familyCount: Int, in clone: Clone) throws {
         history = CommitHistory(clone)
         renames = RenameSearch(objects: history.objects, git: clone.git)
-        joinedFamilies = Array(0..<familyCount)
+        families = DisjointSets(count: familyCount)
         for start in starts {
             let stop = enqueue(try history.node(start.commit), after: nil)
             for version in start.versions { stop.versions[version.path] = version }
@@ -55,7 +54,7 @@ final class HistoryWalk {
             try visit(stop)
         }
         defer { steps = [] }
-        return Array(Dictionary(grouping: steps) { root(of: $0.version.family) }.values)
+        return Array(Dictionary(grouping: steps) { families.root(of: $0.version.family) }.values)
     }
 
     private func visit(_ stop: Stop) throws {
@@ -135,8 +134,7 @@ final class HistoryWalk {
     private func addStep(from version: FileVersion, at stop: Stop, to sources: [FileVersion]) {
         steps.append(BlameStep(version: version, commit: stop.commit.id, sources: sources))
         for source in sources where source.family != version.family {
-            let joined = root(of: source.family)
-            joinedFamilies[joined] = root(of: version.family)
+            families.join(source.family, to: version.family)
         }
     }
 
@@ -145,14 +143,5 @@ final class HistoryWalk {
         queue.insert(stop, at: queue.lastIndex { $0.time < stop.time }.map { $0 + 1 } ?? 0)
         stops[commit.id] = stop
         return stop
-    }
-
-    private func root(of family: Int) -> Int {
-        var root = family
-        while joinedFamilies[root] != root {
-            joinedFamilies[root] = joinedFamilies[joinedFamilies[root]]
-            root = joinedFamilies[root]
-        }
-        return root
     }
 }

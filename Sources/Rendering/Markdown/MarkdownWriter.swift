@@ -60,7 +60,9 @@ struct MarkdownWriter {
         switch node.kind {
         case .document: break
         case .paragraph, .htmlBlock:
-            (lineLength, keepsBreaks, isFirstLine) = (0, false, true)
+            lineLength = 0
+            keepsBreaks = false
+            isFirstLine = true
             tag("p")
             guard node.kind == .htmlBlock else { return }
             text(node.literal, isCode: false)
@@ -81,7 +83,8 @@ struct MarkdownWriter {
                 keepsBreaks || !Self.wrappedLineLengths.contains(lineLength)
                 || lastWord.has("http", at: lastWord.startIndex)
             output.append(node.kind == .lineBreak || (style == .message && isDeliberate) ? "<br>\n" : "\n")
-            (lineLength, isFirstLine) = (0, false)
+            lineLength = 0
+            isFirstLine = false
         case .text: text(node.literal, isCode: false)
         case .code:
             output.append("<code>")
@@ -93,7 +96,8 @@ struct MarkdownWriter {
     }
 
     private mutating func text(_ literal: ArraySlice<UInt8>, isCode: Bool) {
-        (lineLength, lineEnding) = (lineLength + literal.count, literal)
+        lineLength += literal.count
+        lineEnding = literal
         guard openLinks.isEmpty else { return output.append(restore(literal), escaping: .html) }
         links.write(restore(literal), isCode: isCode, to: output)
     }

@@ -90,7 +90,7 @@ package struct HiddenListEditor {
     private func lines(forPerson typed: String, in list: HiddenList) throws -> [HiddenList.Item] {
         let found = list.items.filter { item in
             guard case .person(let names) = item else { return false }
-            return names.map(HiddenPeople.key).contains(HiddenPeople.key(typed))
+            return names.map(Identity.key).contains(Identity.key(typed))
         }
         guard !found.isEmpty else { throw notHidden(typed, among: list.people) }
         return Array(found)
@@ -119,8 +119,9 @@ package struct HiddenListEditor {
         let theirs = everyone.filter(hidden.contains)
         guard theirs.isEmpty else {
             let others = everyone.filter { !hidden.contains($0) }.map(\.raw.name)
-            let spellings = Set(theirs.flatMap { [$0.mapped.name, $0.raw.name] }).subtracting(others + [""])
-            let unknown = wanted.filter { !spellings.map(HiddenPeople.key).contains(HiddenPeople.key($0)) }
+            let names = theirs.flatMap { [$0.mapped.name, $0.raw.name] }.filter { !$0.contains("@") }
+            let spellings = Set(names).subtracting(others + [""])
+            let unknown = wanted.filter { !spellings.map(Identity.key).contains(Identity.key($0)) }
             return .person(spellings.sorted() + unknown)
         }
         // Someone may be named only in lines that credit nobody, such as Cc.

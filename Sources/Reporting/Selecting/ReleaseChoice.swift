@@ -24,7 +24,13 @@ struct ReleaseChoice {
         guard typed != nil || !bounds.isEmpty || selection.isForNotes else { return }
         let all = try snapshot.releases()
         let named = bounds.lazy.map { name in all.filter { $0.name == name } }.first { !$0.isEmpty } ?? []
-        if let typed { selected = try Self.releases(named: typed, among: all) }
+        if let typed {
+            guard let found = Self.releases(named: typed, among: all) else {
+                let slips = try Surprises(of: selection.project, selection: selection, in: snapshot).slipsAboutTags()
+                throw Self.unknownRelease(typed, among: all, explainedBy: slips)
+            }
+            selected = found
+        }
         let anchors = selected.isEmpty ? named : selected
         let series = all.filter { release in
             anchors.isEmpty
@@ -49,7 +55,7 @@ struct ReleaseChoice {
         guard selected.isEmpty else { return }
         if let first = anchors.first, !first.isLeading || !first.isFinal {
             // Up to a pre-release, the final release that came later would be a strange heading.
-            let limit = first.name == bounds.first && selection.period.until != nil ? first.rank : Int.max
+            let limit = selection.period.until == .revision(first.name) ? first.rank : Int.max
             let oldestFirst = series.reversed().filter { $0.rank <= limit }
             releases = (oldestFirst.filter(\.isFinal) + oldestFirst.filter { !$0.isFinal }).map(\.id)
         }
@@ -70,20 +76,40 @@ struct ReleaseChoice {
     }
 
     /// One for each repository that has it. Empty for `next`.
-    private static func releases(named typed: String, among all: [ReleaseRecord]) throws -> [ReleaseRecord] {
+    private static func releases(named typed: String, among all: [ReleaseRecord]) -> [ReleaseRecord]? {
         for name in [typed, "v" + typed] {
             if case let found = all.filter({ $0.name == name }), !found.isEmpty { return found }
         }
-        if typed.lowercased() == next { return [] }
+        if [next, "unreleased"].contains(typed.lowercased()) { return [] }
         let finals = Dictionary(grouping: all.filter { $0.isLeading && $0.isFinal }, by: \.repository)
         if typed.lowercased() == latest, !finals.isEmpty {
             return finals.values.compactMap { $0.max { $0.rank < $1.rank } }.sorted { $0.name < $1.name }
         }
-        let ending = all.map(\.name).filter { $0.hasSuffix(typed) }
-        let question = Suggestion.question(
-            for: typed, among: ending.isEmpty ? all.map(\.name) : ending, count: suggestionCount)
-        throw Failure.usage(
-            "there is no release '\(typed)'",
-            remedy: (question + " Give a tag, latest or next; --tags says which tags are releases.").trimmed)
+        return nil
+    }
+
+    private static func unknownRelease(_ typed: String, among all: [ReleaseRecord], explainedBy slips: [String])
+        -> Failure
+    {
+        let names = suggestions(for: typed, among: all.map(\.name)).map { "'\($0)'" }
+        let question = names.isEmpty ? "" : "Did you mean \(names.joined(separator: " or "))? "
+        return .usage(
+            "there is no release '\(typed)'", excerpt: slips,
+            remedy: question + "Give a tag, latest or next; --tags says which tags are releases.")
+    }
+
+    /// `names` are newest first, and the newest of those that fit equally well is the likeliest.
+    private static func suggestions(for typed: String, among names: [String]) -> [String] {
+        if let word = [latest, next].first(where: { Suggestion.areWithin(1, editsOf: typed, $0) }), word != typed {
+            return [word]
+        }
+        func fit(_ name: String) -> Int {
+            let starts = [typed, "v" + typed].map { zip($0, name).prefix { $0 == $1 }.count }
+            return name.hasSuffix("-" + typed) || name.hasSuffix("@" + typed) ? .max : starts.max() ?? 0
+        }
+        let best = names.map(fit).max() ?? 0
+        // One letter in common, such as a `v`, says nothing.
+        guard best > 1 else { return Suggestion.nearest(to: typed, among: names, count: suggestionCount) }
+        return Array(names.filter { fit($0) == best }.prefix(suggestionCount))
     }
 }

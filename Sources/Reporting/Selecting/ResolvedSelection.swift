@@ -5,7 +5,7 @@ import Exports
 import Fetching
 import Text
 
-/// A selection as one snapshot understands it: with its tags, paths and tokens looked up.
+/// A `Selection` as one snapshot understands it: with its tags, paths and tokens looked up.
 final class ResolvedSelection {
     let snapshot: Snapshot
     let selection: Selection
@@ -37,7 +37,7 @@ final class ResolvedSelection {
             undated.append(try handle.predicate)
         }
         if perspective.subject == .linesAtTip {
-            if let unknown = try snapshot.repositories().first(where: { !$0.hasOwnership && $0.commitCount > 0 }) {
+            if let unknown = try snapshot.repositories().first(where: \.lacksOwnership) {
                 throw Failure(
                     "it is not known who wrote the lines of \(unknown.name)",
                     remedy: "Run it on a full clone, without --no-sync.")
@@ -91,7 +91,7 @@ final class ResolvedSelection {
     }
 
     /// For a selection of a whole month, quarter or year: what it selects in the one before.
-    func periodBefore() throws -> (name: String, results: FetchResults)? {
+    func comparison() throws -> ExportContent.Comparison? {
         let zone = snapshot.zone
         func times(of period: CalendarPeriod) -> Range<Int> {
             zone.time(on: period.days.lowerBound)..<zone.time(on: period.days.upperBound.advanced(by: 1))
@@ -100,12 +100,18 @@ final class ResolvedSelection {
             try !snapshot.repositories().contains(where: \.isPartial)
         else { return nil }
         let periods = [.month, .quarter, .year].map { CalendarPeriod($0, containing: zone.day(of: start)) }
-        guard let before = periods.first(where: { times(of: $0) == selection.period.dates })?.previous else {
-            return nil
-        }
-        let isBefore = CommitEntity(perspective).predicate(forDates: times(of: before))
+        guard let period = periods.first(where: { times(of: $0) == selection.period.dates }) else { return nil }
+        let isBefore = CommitEntity(perspective).predicate(forDates: times(of: period.previous))
         let query = try Self.query(matching: [isBefore] + undated, for: selection, from: perspective, in: snapshot)
-        return (before.inWords, try snapshot.fetch(query.plan.leavingOutUnknownRows))
+        return ExportContent.Comparison(of: period, with: try snapshot.fetch(query.plan.leavingOutUnknownRows))
+    }
+
+    /// The day of the newest branch tip, where the period goes on beyond that day.
+    func historyEnd() throws -> Day? {
+        guard let dates = selection.period.dates, let tip = try snapshot.repositories().compactMap(\.tipDate).max()
+        else { return nil }
+        let day = snapshot.zone.day(of: tip)
+        return snapshot.zone.time(on: day.advanced(by: 1)) < dates.upperBound ? day : nil
     }
 
     /// The members of the teams that were asked for who have no selected commit, and none that also landed.
@@ -122,7 +128,9 @@ final class ResolvedSelection {
 
     /// The same commits, ungrouped, as the rows that `wanted` asks for. Nil where those cannot be known.
     func rows(_ wanted: ExportShape) throws -> (ExportShape, FetchResults)? {
-        guard try wanted.rows != .ownership || snapshot.repositories().allSatisfy(\.hasOwnership) else { return nil }
+        guard try wanted.rows != .ownership || !snapshot.repositories().contains(where: \.lacksOwnership) else {
+            return nil
+        }
         var request = selection.request
         request.subject = .commits
         request.groupBy = []

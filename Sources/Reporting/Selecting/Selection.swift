@@ -6,6 +6,10 @@ import Fetching
 import Text
 
 /// Which commits a report holds and how they are arranged, checked as far as can be before a sync.
+///
+/// A report's conditions pass through three forms. `SelectionRequest` holds them as typed. `Selection` checks what needs
+/// no store, so a misspelt key path costs no sync. `ResolvedSelection` looks up tags, paths and tokens in one snapshot:
+/// there, `--since v1.2` becomes the commits that v1.2 lacks.
 struct Selection {
     private static let mostKeys = 50
 

@@ -59,9 +59,9 @@ final class Project {
 
     /// Syncs unless told not to, and returns the scope to read. The report needs nothing older than `earliest`.
     func sync(into store: Store, since earliest: Int?) throws -> Scope {
-        try sync(sources, into: store, since: earliest)
+        try importAndPublish(sources, into: store, since: earliest)
         // Only a clone can say beforehand what a tag means. Other sources are asked again for what it leads to.
-        try sync(revisions.resolveRemaining(in: store), into: store, since: earliest)
+        try importAndPublish(revisions.resolveRemaining(in: store), into: store, since: earliest)
         scope.extraTips = revisions.upperBounds
         return scope
     }
@@ -89,12 +89,12 @@ final class Project {
     }
 
     /// Syncs again with the commits of these releases, which lie on other branches.
-    func sync(_ releases: [(name: String, repository: RepositoryIdentity)], into store: Store) throws -> Scope {
-        guard !request.skipsSync else { return scope }
+    func syncReleases(_ releases: [(name: String, repository: RepositoryIdentity)], into store: Store) throws -> Scope {
         for (name, repository) in releases {
             revisions.cover(try store.commits(named: name, in: repository), in: repository)
         }
-        try sync(sources, into: store, since: nil)
+        try importAndPublish(sources, into: store, since: nil)
+        scope.extraTips = revisions.upperBounds
         return scope
     }
 
@@ -165,10 +165,10 @@ final class Project {
         }
     }
 
-    private func sync(_ sources: [OpenSource], into store: Store, since earliest: Int?) throws {
-        guard !request.skipsSync, !sources.isEmpty else { return }
+    private func importAndPublish(_ chosen: [OpenSource], into store: Store, since earliest: Int?) throws {
+        guard !request.skipsSync, !chosen.isEmpty else { return }
         var imports: [FinishedImport] = []
-        for source in sources.map(\.commits) {
+        for source in chosen.map(\.commits) {
             var wanted = SyncRequest(branch: request.branch)
             wanted.extraTips = revisions.upperBounds[source.identity.key] ?? []
             wanted.requiredAncestry = revisions.all(in: source.identity)

@@ -37,7 +37,8 @@ final class ExportSetup {
         let export = try format.export(shape(for: selected))
         var content = try content(of: selected)
         if format == .markdown {
-            content.before = try selected.periodBefore()
+            content.comparison = try selected.comparison()
+            content.historyEnd = try selected.historyEnd()
             content.quietMembers = try selected.quietMembers()
         }
         content.otherRows = selected.rows
@@ -56,6 +57,7 @@ final class ExportSetup {
             }
         }
         if path != Destinations.standardOutput { narrator.say("Wrote \(path): \(shape.summary(of: content.results))") }
+        if format == .changelog { try selected.snapshot.adviceOnSecondNames().map(narrator.say) }
         guard !export.listsAlsoLanded, let late = content.alsoLanded?.ids.count, late > 0 else { return }
         narrator.say(
             "It leaves out \(late.counted("commit")) that landed in this period with an earlier date. "
@@ -65,7 +67,10 @@ final class ExportSetup {
     func show(_ selected: ResolvedSelection) throws {
         guard case .terminal(let usesColour) = request.target else { return }
         let content = try content(of: selected)
-        if content.results.ids.isEmpty { narrator.say("No commits.") }
+        if content.results.ids.isEmpty {
+            narrator.say(
+                "No commits." + (try selected.historyEnd().map { " The history ends on \($0.inWords)." } ?? ""))
+        }
         let log = try TerminalLog(shape(for: selected), usesColour: usesColour)
         try Pager.writing(through: request.project.environment["PAGER"]) { file in
             try OutputStream.writing(to: file) { try log.write(content, to: $0) }

@@ -80,11 +80,7 @@ struct SiteSetup {
             outcome.written + outcome.deleted == 0
                 ? "\(path) is up to date"
                 : "Wrote \(path): \(outcome.written.grouped) of \(outcome.sizes.count.counted("file"))\(deleted)")
-        if outcome.written > 0, case let count = try selected.snapshot.countOfSecondNames(), count > 0 {
-            narrator.say(
-                "\(count.counted("name")) may be someone else's second. 'commitreport mailmap' suggests how to join them."
-            )
-        }
+        if outcome.written > 0 { try selected.snapshot.adviceOnSecondNames().map(narrator.say) }
         if let late = try selected.alsoLanded()?.ids.count, late > 0 {
             narrator.say(
                 "It leaves out \(late.counted("commit")) that landed in this period with an earlier date; see --date.")

@@ -3,6 +3,9 @@ import Text
 
 /// Values over time, as bars or as a line. Positions are percentages, so that text keeps its size at any width.
 struct Chart: TemplateContext {
+    /// No bar is lower than one such step of the height, so even one commit among thousands stays visible.
+    private static let finestSteps = 200
+
     fileprivate struct Tick: TemplateContext {
         let position: String
         let label: String
@@ -32,7 +35,7 @@ struct Chart: TemplateContext {
 
     static func commits(over timeline: Timeline) -> Chart {
         Chart(
-            title: "Commits per \(timeline.unit)", timeline, values: timeline.periods.map(\.commitCount),
+            title: "Commits per \(timeline.unit.inWords)", timeline, values: timeline.periods.map(\.commitCount),
             isLine: false)
     }
 
@@ -62,13 +65,12 @@ struct Chart: TemplateContext {
         yTicks = stride(from: bottom, through: top, by: step).map { Tick(position: y($0), label: Self.short($0)) }
         xTicks = timeline.ticks.map { Tick(position: percent($0.period, of: periods.count), label: $0.label) }
         bars = periods.indices.filter { periods[$0].commitCount > 0 }.map { index in
-            // Even one commit among thousands stays visible.
-            let drawn = max(values[index] * 200, top - bottom)
+            let drawn = max(values[index] * Self.finestSteps, top - bottom)
             return Bar(
                 name: periods[index].name, path: periods[index].path, value: values[index],
                 x: percent(index * 10 + 1, of: periods.count * 10), width: percent(8, of: periods.count * 10),
-                y: percent(top * 200 - drawn, of: (top - bottom) * 200),
-                height: percent(drawn, of: (top - bottom) * 200))
+                y: percent(top * Self.finestSteps - drawn, of: (top - bottom) * Self.finestSteps),
+                height: percent(drawn, of: (top - bottom) * Self.finestSteps))
         }
         guard isLine else { return }
         let points =

@@ -44,9 +44,10 @@ struct Heatmap: TemplateContext {
                 name: day.inWords, path: Address.day(day))
         }
         let first = days.lowerBound.parts
+        let lastColumnWithRoom = 50
         labels = (first.month - 1...first.month + 11).compactMap { month in
             let start = Day(year: first.year + month / 12, month: month % 12 + 1)
-            guard days.contains(start), column(start) < 51 else { return nil }
+            guard days.contains(start), column(start) <= lastColumnWithRoom else { return nil }
             return Label(column: column(start), text: Day.monthAbbreviations[month % 12])
         }
         let firstRow = days.lowerBound.weekday * 10

@@ -10,9 +10,27 @@ struct Timeline {
         var netLines = 0
     }
 
-    private static let mostPeriods = 120
+    enum Unit {
+        case day, week, month, quarter
+        case years(Int)
 
-    let unit: String
+        var inWords: String {
+            guard case .years(let count) = self else { return "\(self)" }
+            return count == 1 ? "year" : "\(count) years"
+        }
+    }
+
+    private static let mostPeriods = 120
+    /// So that a young project's few bars are not slabs.
+    private static let fewestDays = 14
+    private static let mostYearsInMonths = 11
+    private static let mostYearsInQuarters = 32
+    /// As many as fit a phone.
+    private static let mostTicks = 5
+    /// A label further to the right, in per cent, would stick out of the chart.
+    private static let lastTickPosition = 94
+
+    let unit: Unit
     private(set) var periods: [Period] = []
     /// The periods that get a label on the axis.
     private(set) var ticks: [(period: Int, label: String)] = []
@@ -23,29 +41,31 @@ struct Timeline {
         guard let last = commits.newestDay, let first = commits.indices.reversed().lazy.compactMap({ days[$0] }).first
         else { return nil }
         let length = first.distance(to: last)
+        let years = last.year - first.year + 1
         if length <= Self.mostPeriods {
-            unit = "day"
-            // A fortnight at least, so that a young project's few bars are not slabs.
-            periods = (min(first, last.advanced(by: -13))...last).map {
+            unit = .day
+            periods = (min(first, last.advanced(by: 1 - Self.fewestDays))...last).map {
                 Period(start: $0, name: $0.inWords, path: Address.day($0))
             }
         } else if length <= Self.mostPeriods * 7 {
-            unit = "week"
+            unit = .week
             periods = stride(from: first.monday, through: last, by: 7).map {
                 Period(start: $0, name: "Week of \($0.inWords)", path: Address.week(of: $0))
             }
-        } else {
-            let years = last.year - first.year + 1
-            let months = years <= 11 ? 1 : years <= 32 ? 3 : 12 * ((years + 119) / 120)
-            unit = months == 1 ? "month" : months == 3 ? "quarter" : months == 12 ? "year" : "\(months / 12) years"
-            let from = first.year * 12 + first.parts.month - 1
-            let to = last.year * 12 + last.parts.month - 1
-            periods = stride(from: from - from % months, through: to, by: months).map { month in
-                let prefix =
-                    months == 1
-                    ? Day.monthAbbreviations[month % 12] + " " : months == 3 ? "Q\(month % 12 / 3 + 1) " : ""
-                return Period(start: Day(year: month / 12, month: month % 12 + 1), name: "\(prefix)\(month / 12)")
+        } else if years <= Self.mostYearsInMonths {
+            unit = .month
+            periods = Self.periods(ofMonths: 1, from: first, to: last) {
+                "\(Day.monthAbbreviations[$0.parts.month - 1]) \($0.year)"
             }
+        } else if years <= Self.mostYearsInQuarters {
+            unit = .quarter
+            periods = Self.periods(ofMonths: 3, from: first, to: last) {
+                CalendarPeriod(.quarter, containing: $0).inWords
+            }
+        } else {
+            let yearsEach = (years + Self.mostPeriods - 1) / Self.mostPeriods
+            unit = .years(yearsEach)
+            periods = Self.periods(ofMonths: 12 * yearsEach, from: first, to: last) { String($0.year) }
         }
         var position = periods.count - 1
         for index in commits.indices {
@@ -57,17 +77,28 @@ struct Timeline {
         ticks = chosenTicks()
     }
 
-    /// At most five, which fit a phone.
     private func chosenTicks() -> [(period: Int, label: String)] {
         let candidates: [(period: Int, label: String)] = periods.indices.compactMap { index in
             let (year, month, day) = periods[index].start.parts
             let name = Day.monthAbbreviations[month - 1]
             switch unit {
-            case "day": return (index, "\(day) \(name)")
-            case "week": return day <= 7 ? (index, "\(name) ’\(Day.twoDigits(year % 100))") : nil
+            case .day: return (index, "\(day) \(name)")
+            case .week: return day <= 7 ? (index, "\(name) ’\(Day.twoDigits(year % 100))") : nil
             default: return month == 1 ? (index, String(year)) : nil
             }
-        }.filter { $0.period * 100 < periods.count * 94 }
-        return stride(from: 0, to: candidates.count, by: max(1, (candidates.count + 4) / 5)).map { candidates[$0] }
+        }.filter { $0.period * 100 < periods.count * Self.lastTickPosition }
+        let step = max(1, (candidates.count + Self.mostTicks - 1) / Self.mostTicks)
+        return stride(from: 0, to: candidates.count, by: step).map { candidates[$0] }
+    }
+
+    /// Periods of so many months, which begin at multiples of that.
+    private static func periods(ofMonths length: Int, from first: Day, to last: Day, name: (Day) -> String) -> [Period]
+    {
+        func monthsSinceYearZero(_ day: Day) -> Int { day.year * 12 + day.parts.month - 1 }
+        let start = monthsSinceYearZero(first) / length * length
+        return stride(from: start, through: monthsSinceYearZero(last), by: length).map { month in
+            let day = Day(year: month / 12, month: month % 12 + 1)
+            return Period(start: day, name: name(day))
+        }
     }
 }

@@ -53,8 +53,6 @@ struct Ownership: Shown {
 
 /// Adds up lines by owner, for one file or folder after another.
 struct OwnershipCounter {
-    private static let lastDate = PersonEntity.entity.field("lastDate")
-
     /// For each commit of the table, its lines in the files that have been counted.
     private(set) var survivingLines: [Int]
     private let owners: [Owner]
@@ -68,7 +66,7 @@ struct OwnershipCounter {
         let people = table.directory.people
         owners = people.enumerated().map { rank, person in
             // Their last commit counts even where a filter keeps it out of the site.
-            let last = person.record.isBot ? nil : person.record.fields[Self.lastDate].integer
+            let last = person.record.isBot ? nil : person.record.lastSeenDate
             return Owner(person, rank: rank, quietSince: last.flatMap { year.contains($0) ? nil : $0 })
         }
         let ranks = IDTable(people.indices.map { (people[$0].id, $0) })

@@ -14,11 +14,11 @@ struct Community {
         let elephantFactor: Int?
     }
 
-    private static let recentDayCount = 90
+    static let recentDayCount = 90
     private static let daysInYear = 365
-    private static let monthsOfRegular = 6
-    private static let quietDayCount = 180
-    private static let commitsBeforeQuiet = 10
+    static let monthsOfRegular = 6
+    static let quietDayCount = 180
+    static let commitsBeforeQuiet = 10
 
     /// Each A to Z.
     private(set) var new: [Person] = []
@@ -51,7 +51,8 @@ struct Community {
         for (person, commits) in model.all.within(span).byPerson.sorted(by: { Person.precedes($0.person, $1.person) }) {
             let months = Set(commits.within(Self.year(upTo: tip)).countsByDay.map(\.day.month))
             if commits.newestDay ?? tip <= lastLoudDay {
-                if commits.count >= Self.commitsBeforeQuiet { goneQuiet.append(person) }
+                let lastSeen = model.directory.moment(person.record.lastSeenDate)?.day ?? lastLoudDay
+                if commits.count >= Self.commitsBeforeQuiet, lastSeen <= lastLoudDay { goneQuiet.append(person) }
             } else if months.count >= Self.monthsOfRegular {
                 regular.append(person)
             }

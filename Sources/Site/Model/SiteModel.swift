@@ -15,6 +15,8 @@ final class SiteModel: Shown {
     }
 
     let options: SiteOptions
+    /// Of what any page may show without naming it.
+    let settings: Digest
     let table: CommitTable
     /// Every selected commit, newest first.
     let all: CommitList
@@ -29,8 +31,12 @@ final class SiteModel: Shown {
 
     var directory: Directory { table.directory }
 
-    init(_ results: FetchResults, of query: Query, options: SiteOptions, state: Digest, in snapshot: Snapshot) throws {
+    init(
+        _ results: FetchResults, of query: Query, options: SiteOptions, settings: Digest, state: Digest,
+        in snapshot: Snapshot
+    ) throws {
         self.options = options
+        self.settings = settings
         self.state = state
         let table = try CommitTable(results, of: query, in: snapshot)
         self.table = table

@@ -59,6 +59,7 @@ struct CommunityPage: PageKind {
     private let tip: Day
     private let community: Community
     private let credits: [Circle]
+    private let recordsReviews: Bool
 
     static func pages(in model: SiteModel) -> [Page] {
         guard model.all.newestDay != nil, let tip = model.tipDay else { return [] }
@@ -74,6 +75,7 @@ struct CommunityPage: PageKind {
         let request = FetchRequest(matching: Snapshot.predicate(forIDs: ids), groupedBy: keys)
         let sections = try model.table.snapshot.fetch(Query(request).plan).sections.filter { $0.keys[2].integer == 0 }
         let paths = Dictionary(model.directory.people.map { ($0.record.name, $0.path) }) { $1 }
+        recordsReviews = sections.contains { $0.keys[0].text == "reviewed" }
         credits = Self.roles.map { role, heading in
             let people = sections.filter { $0.keys[0].text == role }.compactMap { section in
                 section.keys[1].text.map {
@@ -86,11 +88,36 @@ struct CommunityPage: PageKind {
         }.filter { !$0.people.isEmpty }
     }
 
+    /// The nearest that git comes to reviews where a project keeps them on its forge.
+    private var mergers: [Circle] {
+        let table = model.table
+        let byMerger = model.all.within(Community.year(upTo: tip)).indices.groups { index -> PersonID? in
+            let commit = table.commits[index]
+            return commit.isMerge ? commit.author : commit.committer == commit.author ? nil : commit.committer
+        }
+        let people = byMerger.compactMap { id, commits -> Comparison? in
+            guard let person = id.flatMap({ model.directory.peopleByID[$0] }), !person.record.isBot else { return nil }
+            return Comparison(name: person.name, path: person.path, count: commits.count, countBefore: nil)
+        }
+        let circle = Circle(
+            heading: "Who merges",
+            definition: "Their merge commits in the last year, and the commits of others that they committed.",
+            people: Comparison.ordered(people), limit: Self.shownCredited)
+        return people.isEmpty ? [] : [circle]
+    }
+
     private var circles: [Circle] {
         [
-            ("New", "Their first commit is from the last 90 days.", community.new),
-            ("Regular", "They committed in at least six calendar months of the last year.", community.regular),
-            ("Gone quiet", "No commit for 180 days, after at least ten in the year before that.", community.goneQuiet),
+            ("New", "Their first commit is from the last \(Community.recentDayCount) days.", community.new),
+            (
+                "Regular", "They committed in at least \(Community.monthsOfRegular) calendar months of the last year.",
+                community.regular
+            ),
+            (
+                "Gone quiet",
+                "No commit for \(Community.quietDayCount) days, after at least \(Community.commitsBeforeQuiet) in the year before that.",
+                community.goneQuiet
+            ),
         ].filter { !$2.isEmpty }.map { heading, definition, people in
             let names = people.map { Comparison(name: $0.name, path: $0.path, count: 0, countBefore: nil) }
             return Circle(heading: heading, definition: definition, people: names, limit: Self.shownNames)
@@ -128,7 +155,8 @@ struct CommunityPage: PageKind {
         "tipDay": .text { $0.tip.inWords },
         "latestPeriods": .list { $0.latestPeriods },
         "circles": .list { $0.circles },
-        "credits": .list { $0.credits },
+        "credits": .list { $0.credits + $0.mergers },
+        "recordsReviews": .flag { $0.recordsReviews },
         "teams": .list { $0.teams },
         "hasTeams": .flag { !$0.model.directory.teams.isEmpty },
         "years": .list { $0.years },

@@ -36,16 +36,14 @@ struct PeriodPage: PageKind {
     static func pages(in model: SiteModel) -> [Page] {
         let units = [CalendarPeriod.Unit.year, .quarter, .month].map { periods(of: $0, in: model) }
         let everyPeriod = units.flatMap { $0.map(\.period).reversed() }
-        // A selection or a partial history may begin in the middle of its oldest period.
-        let doubtfulCount = model.options.selection.isEmpty && !model.directory.isPartial ? 1 : 2
-        let releasesByDay = Dictionary(grouping: model.directory.releases) {
+        let releasesByDay = Dictionary(grouping: model.directory.releases.filter(\.record.isFinal)) {
             model.directory.moment($0.record.date)?.day
         }
         return units.flatMap { periods in
             let links = periods.map { link(to: $0.period) }
             return periods.indices.map { number in
                 let (period, commits) = periods[number]
-                let older = number < periods.count - doubtfulCount ? periods[number + 1] : nil
+                let older = model.whollyKnown(periods).dropFirst(number + 1).first
                 let before = older.map { $0.period == period.previous ? $0.commits : commits.prefix(0) }
                 let related = everyPeriod.filter { $0.unit != period.unit && $0.days.overlaps(period.days) }
                 var location = PageLocation(number, in: links)

@@ -44,12 +44,9 @@ struct ReleasePage: PageKind {
         listing = try views.listing(Array(lines), of: commits)
         guard lines.lowerBound == 0, self.commits.count <= Self.mostCommitsWithNotes else { return }
         let table = self.commits.table
-        let forges = table.directory.repositories.compactMap { repository in
-            repository.record.identity.forge.map { (repository.record.name, $0) }
-        }
         notes = try ReleaseNotes(
-            of: self.commits.indices.map { table.commits[$0].id }, in: table.snapshot,
-            forges: Dictionary(forges) { $1 }, mask: views.mask, trackers: views.trackers)
+            of: self.commits.indices.map { table.commits[$0].id }, isOfPackage: release?.record.series.isEmpty == false,
+            in: table.snapshot, mask: views.mask, trackers: views.trackers)
     }
 
     static let variables: Variables<Self> = [

@@ -14,7 +14,9 @@ struct SearchPage: PageKind {
         let parts = SearchSegment.all(of: model.all).map(\.pages) + [SearchNames(in: model).pages]
         // The query makes a browser drop its cached copy of a part that has changed.
         let links = parts.compactMap(\.first).map {
-            Link(name: $0.location.path, path: "\($0.location.path)?\($0.fingerprint.tag)")
+            var version = $0.fingerprint
+            version.add(model.settings.value)
+            return Link(name: $0.location.path, path: "\($0.location.path)?\(version.tag)")
         }
         return [Page(at: PageLocation("search.html", title: "Search"), Self.init, showing: links, model.all.count)]
             + parts.joined()

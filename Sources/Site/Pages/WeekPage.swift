@@ -41,7 +41,7 @@ struct WeekPage: PageKind {
     private let alsoLanded: AlsoLanded?
 
     static func link(to day: Day) -> Link {
-        Link(name: "Week \(day.isoWeek.number), \(day.isoWeek.year)", path: Address.week(of: day))
+        Link(name: CalendarPeriod(.week, containing: day).inWords, path: Address.week(of: day))
     }
 
     static func span(from monday: Day) -> String {
@@ -58,12 +58,10 @@ struct WeekPage: PageKind {
             model.directory.moment($0.record.date)?.day.monday
         }
         let landedLate = model.all.landedInLaterWeeks
-        // A selection or a partial history may begin in the middle of its oldest week.
-        let comparableWeeks = weeks.count - (model.options.selection.isEmpty && !model.directory.isPartial ? 1 : 2)
         return weeks.indices.flatMap { number in
             let monday = weeks[number].monday
             let commits = weeks[number].commits.arranged
-            let before = number < comparableWeeks ? weeks[number + 1] : nil
+            let before = model.whollyKnown(weeks).dropFirst(number + 1).first
             let countBefore = before.map { $0.monday.distance(to: monday) == 7 ? $0.commits.count : 0 }
             let late = landedLate[monday] ?? model.all.prefix(0)
             return PageLocation(number, in: links).parts(forLines: commits.lines.count + late.count).map {

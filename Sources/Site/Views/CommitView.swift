@@ -11,7 +11,6 @@ final class CommitView: RecordView {
     private static let listedSubjectLength = 240
     /// A longer list of files begins folded.
     private static let unfoldedFiles = 6
-    private static let shortHashLength = 7
 
     private enum Fields {
         static let message = CommitEntity.usual.field("message")
@@ -109,7 +108,9 @@ final class CommitView: RecordView {
             "pullRequest": .text { $0.record?[Fields.pullRequest].integer.map(String.init) }.needing(
                 Fields.pullRequest),
 
-            "shortSha": .text { String(decoding: $0.headline.sha.utf8.prefix(shortHashLength), as: UTF8.self) },
+            "shortSha": .text {
+                String(decoding: $0.headline.sha.utf8.prefix(ObjectID.abbreviationLengths.lowerBound), as: UTF8.self)
+            },
             "path": .text { $0.path },
             "partPath": .text { $0.partPath },
             "shortSubject": .text { $0.listedSubject },

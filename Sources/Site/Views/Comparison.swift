@@ -21,6 +21,6 @@ struct Comparison: TemplateContext {
         "count": .number { $0.count },
         "mergeCount": .number { $0.mergeCount.unlessZero },
         "countBefore": .number { $0.countBefore },
-        "change": .text { row in row.countBefore.map { (row.count - $0).signed } },
+        "change": .text { row in row.countBefore.map { (row.count - $0).asChange } },
     ]
 }

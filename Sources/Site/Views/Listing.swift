@@ -108,6 +108,4 @@ extension ViewFactory {
 extension Int {
     /// A template skips the section of a variable that is nil, but not of one that is zero.
     var unlessZero: Int? { self == 0 ? nil : self }
-
-    var signed: String { (self < 0 ? "−" : "+") + abs(self).grouped }
 }
