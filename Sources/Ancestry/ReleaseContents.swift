@@ -40,18 +40,22 @@ package struct ReleaseContents: Sendable {
         // For each commit, the lowest rank so far that contains it. It never rises from a commit to its parents.
         var lowest = [Int](repeating: .max, count: graph.nodes.count)
         var lowestFinal = lowest
+        var isMade = [Bool](repeating: false, count: series.tags.count)
         for ((_, rank), tag, start, date) in dated.sorted(by: { $0.order < $1.order }) {
             var nodes: [CommitGraph.Node] = []
+            let isFinal = tag.isFinal
             graph.walk(from: [start]) { node in
-                guard (tag.isFinal ? lowestFinal[node] : lowest[node]) > rank else { return false }
+                guard (isFinal ? lowestFinal[node] : lowest[node]) > rank else { return false }
                 lowest[node] = min(lowest[node], rank)
-                if tag.isFinal { lowestFinal[node] = rank }
+                if isFinal { lowestFinal[node] = rank }
                 nodes.append(node)
                 return true
             }
-            let earlier = releases.lazy.filter { $0.rank < rank && ($0.tag.isFinal || !tag.isFinal) }
-            let previous = earlier.max { $0.rank < $1.rank }?.tag.name
-            releases.append(Release(tag: tag, rank: rank, date: date, previous: previous, nodes: nodes))
+            let previous = series.tags.indices[..<rank].last { isMade[$0] && (series.tags[$0].isFinal || !isFinal) }
+            isMade[rank] = true
+            releases.append(
+                Release(tag: tag, rank: rank, date: date, previous: previous.map { series.tags[$0].name }, nodes: nodes)
+            )
         }
     }
 }

@@ -58,9 +58,9 @@ package final class Store: Sendable {
     }
 
     /// Runs `body` on one snapshot for `scope`. If the derived tables are for another, it first tells `deriving` why,
-    /// and writes them; `body` itself can only read.
+    /// and writes them; `body` itself can only read. With `anyExtraTips`, a scope that differs only in those will do.
     package func deriveAndRead<Result>(
-        _ scope: Scope, in zone: Zone = .utc, deriving: (Staleness) -> Void = { _ in },
+        _ scope: Scope, in zone: Zone = .utc, anyExtraTips: Bool = false, deriving: (Staleness) -> Void = { _ in },
         _ body: (Snapshot) throws -> Result
     ) throws -> Result {
         // Another run may derive for its own scope between our writing and our reading.
@@ -70,7 +70,11 @@ package final class Store: Sendable {
                 // The connection is not held meanwhile, so that the body's threads can take turns with it.
                 try connection.use { try $0.execute("BEGIN") }
                 defer { try? connection.use { try $0.execute("COMMIT") } }
-                guard let found = try connection.use({ try self.staleness(for: scope, in: $0) }) else {
+                guard
+                    let found = try connection.use({
+                        try self.staleness(for: scope, anyExtraTips: anyExtraTips, in: $0)
+                    })
+                else {
                     return try body(Snapshot(connection: connection, zone: zone))
                 }
                 staleness = found
@@ -134,7 +138,7 @@ package final class Store: Sendable {
         try connection.defineTextFunctions()
     }
 
-    private func staleness(for scope: Scope, in connection: Connection) throws -> Staleness? {
+    private func staleness(for scope: Scope, anyExtraTips: Bool, in connection: Connection) throws -> Staleness? {
         for identity in scope.repositories {
             guard try StoredRepository(key: identity.key, in: connection)?.state(for: scope.branch) == nil else {
                 continue
@@ -144,6 +148,11 @@ package final class Store: Sendable {
                 remedy: "Run it once without --no-sync.")
         }
         guard let derived = try connection.int("SELECT fingerprint FROM derivation") else { return .otherInputs }
+        if anyExtraTips,
+            try connection.int("SELECT fingerprint_of_branches FROM derivation") == scope.fingerprintOfBranches
+        {
+            return nil
+        }
         return derived == scope.fingerprint ? nil : .otherScope
     }
 

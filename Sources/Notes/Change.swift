@@ -70,7 +70,8 @@ struct Change: TemplateContext {
 
     /// reStructuredText doubles the backticks around code.
     private var title: String {
-        headline.title.isEmpty ? "(no message)" : mask.applied(to: headline.title).replacing("``", with: "`")
+        let text = headline.title.isEmpty ? "(no message)" : mask.applied(to: headline.title)
+        return text.contains(byte: .ascii("`")) ? text.replacing("``", with: "`") : text
     }
     private var number: Int? { record[Fields.pullRequest].integer }
 

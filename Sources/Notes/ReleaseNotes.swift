@@ -81,9 +81,8 @@ package struct ReleaseNotes: TemplateContext {
 
     /// By scope, and those without one last, each oldest first.
     private static func ordered(_ changes: [Change]) -> [Change] {
-        let keyed = changes.reversed().map { (scope: $0.headline.scope?.lowercased(), change: $0) }
-        return keyed.sorted { ($0.scope == nil ? 1 : 0, $0.scope ?? "") < ($1.scope == nil ? 1 : 0, $1.scope ?? "") }
-            .map(\.change)
+        let byScope = Dictionary(grouping: changes.reversed()) { $0.headline.scope?.lowercased() }
+        return (byScope.keys.compactMap { $0 }.sorted() + [nil]).flatMap { byScope[$0] ?? [] }
     }
 
     private var groups: [ChangeGroup] {

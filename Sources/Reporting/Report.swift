@@ -53,29 +53,19 @@ package struct Report {
     }
 
     private func sync(_ store: Store) throws -> Scope {
-        var scope = try project.sync(into: store, since: selection.period.earliestTime)
-        if selection.request.release != nil || selection.isForNotes,
-            case let missing = try project.read(scope, from: store, releasesOnOtherBranches), !missing.isEmpty
-        {
-            scope = try project.syncReleases(missing, into: store)
+        let showsOwners = site != nil || destinations?.formats.contains(.export(.sqlite)) == true
+        let blames = showsOwners || selection.needsOwnership(forColumns: request.shape.columns)
+        var scope = try project.sync(into: store, since: selection.period.earliestTime, blames: blames)
+        if selection.request.release != nil || selection.isForNotes {
+            scope = try project.syncReleases(into: store) { snapshot in
+                let choice = try ReleaseChoice(for: selection, in: snapshot)
+                return selection.isForNotes ? choice.neededForNotes : choice.selected
+            }
         }
         try project.fetchDetails(into: store, scope: scope) { snapshot in
             try snapshot.fetch(selection.resolved(in: snapshot, with: increment(in: store)).query.plan.widened).ids
         }
-        let hasOwners = site != nil || destinations?.formats.contains(.export(.sqlite)) == true
-        if hasOwners || selection.needsOwnership(forColumns: request.shape.columns) { try project.blame(into: store) }
         return scope
-    }
-
-    private func releasesOnOtherBranches(in snapshot: Snapshot) throws -> [(
-        name: String, repository: RepositoryIdentity
-    )] {
-        let choice = try ReleaseChoice(for: selection, in: snapshot)
-        let repositories = try snapshot.repositories()
-        return (selection.isForNotes ? choice.neededForNotes : choice.selected).reversed().filter { !$0.isWhole }
-            .compactMap { release in
-                repositories.first { $0.id == release.repository }.map { (release.name, $0.identity) }
-            }
     }
 
     private func report(on scope: Scope, from store: Store) throws -> Token? {

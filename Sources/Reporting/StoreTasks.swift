@@ -51,9 +51,8 @@ package struct StoreTasks {
         let selection = try Selection(period, in: project)
         let store = try project.openStore()
         return try project.exclusively(store) {
-            let scope = try project.sync(into: store, since: selection.period.earliestTime)
+            let scope = try project.sync(into: store, since: selection.period.earliestTime, blames: blames)
             try project.fetchDetails(into: store, scope: scope) { try selection.resolved(in: $0).results().ids }
-            if blames { try project.blame(into: store) }
             return try project.read(scope, from: store) { try body(project, $0) }
         }
     }

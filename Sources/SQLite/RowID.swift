@@ -60,9 +60,12 @@ extension RowID: SQLBindable {
 extension IDTable: Sendable where Value: Sendable {}
 
 extension Statement {
-    package func id<Table>() -> RowID<Table> { RowID(int()) }
+    @inline(__always) package func id<Table>() -> RowID<Table> { RowID(int()) }
 
-    package func optionalID<Table>() -> RowID<Table>? { optionalInt().map(RowID.init) }
+    @inline(__always) package func optionalID<Table>() -> RowID<Table>? {
+        guard let number = optionalInt() else { return nil }
+        return RowID(number)
+    }
 }
 
 extension SQL {

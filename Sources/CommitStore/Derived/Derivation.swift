@@ -50,6 +50,7 @@ struct Derivation {
         try connection.run(
             """
             UPDATE derivation SET fingerprint = \(scope.fingerprint), digest = \(digest.value),
+                fingerprint_of_branches = \(scope.fingerprintOfBranches),
                 shared_digest = \(shared.value), redacts = \(secrets.needsRedacting),
                 warnings = \(warnings.joined(separator: "\n"))
             """)

@@ -35,9 +35,9 @@ final class People {
         var addresses: [String: Alias.Address] = [:]
         func address(_ email: String) -> Alias.Address? {
             let key = email.folded(.letterCase)
-            guard !shared.contains(key), !Identity.isPlaceholder(address: key) else { return nil }
+            guard !shared.contains(key) else { return nil }
             let account = Identity.account(ofAddress: key)
-            if addresses[account] == nil { addresses[account] = Alias.Address() }
+            if addresses[account] == nil, !Identity.isPlaceholder(address: key) { addresses[account] = Alias.Address() }
             return addresses[account]
         }
         var teams = TeamFinder(scope.teams)

@@ -90,6 +90,7 @@ final class Releases {
         var stored = try connection.dictionary(
             "SELECT name, id, digest FROM release WHERE repository_id = \(inputs.stored.id)"
         ) { ($0.text(), (id: $0.id() as ReleaseID, digest: $0.int())) }
+        let isOnBranch = history.graph.reachable(from: inputs.state.tipsFromMain)
         var whole = Digest()
         for (position, release) in all.enumerated() {
             let contents = release.contents
@@ -101,7 +102,9 @@ final class Releases {
             whole.add(digest.value)
 
             let isWhole = contents.nodes.allSatisfy { !history.graph.isAncestryOnly[$0] && landing.landedBy($0) != nil }
+            let isTagOnBranch = history.graph.node(contents.tag.hash).map { isOnBranch[$0] } == true
             digest.add(isWhole)
+            digest.add(isTagOnBranch)
             for node in nodes { digest.add(history.commits[node].id.number) }
             let old = stored.removeValue(forKey: contents.tag.name)
             release.id = old?.id
@@ -110,6 +113,7 @@ final class Releases {
                 [
                     "repository_id": inputs.stored.id, "name": contents.tag.name, "series": release.series,
                     "is_leading": isLeading, "is_final": contents.tag.isFinal, "is_whole": isWhole,
+                    "is_on_branch": isTagOnBranch,
                     "date": contents.date, "rank": contents.rank, "position": position, "previous": contents.previous,
                     "commit_ids": nodes.map { history.commits[$0].id.number }.json, "digest": digest.value,
                 ], in: "release", as: old?.id)

@@ -26,9 +26,14 @@ package struct Scope: Sendable {
 
     /// The order in which lists were typed makes no difference to it.
     var fingerprint: Int {
+        let tips = extraTips.flatMap { key, hashes in hashes.map { "\($0) \(key)" } }
+        return fingerprintOfBranches &+ Digest(of: Set(tips).sorted()).value
+    }
+
+    /// Without `extraTips`.
+    var fingerprintOfBranches: Int {
         let lists = [
             repositories.map { "\($0.key) \($0.forge?.commitPrefix ?? "")" },
-            extraTips.flatMap { key, hashes in hashes.map { "\($0) \(key)" } },
             hidden.lines.map { "\($0.item.line) \($0.isConfirmed) \($0.place)" },
             excludedPaths.map(\.text),
             series.patterns,

@@ -8,18 +8,35 @@ package struct FileLimit: Sendable {
     package struct Handle: Sendable {
         let number: Int
         let meaning: String
+        /// Those that are admitted at any date.
+        let paths: [PathID]
 
         /// Holds for the row `f` of `file_change`, of the entry `e`. A rename counts under either of its names.
         var admitsFile: SQL { "admits_file(\(number), f.path_id, f.previous_path_id, e.date)" }
 
         /// Selects the commits that change an admitted file.
-        package var predicate: FetchPredicate {
-            get throws { .all([try FetchPredicate("files.@count > 0"), .sql("1", meaning: meaning)]) }
+        package func predicate(for subject: Perspective.Subject) throws -> FetchPredicate {
+            .all([.sql(candidates(for: subject), meaning: meaning), try FetchPredicate("files.@count > 0")])
+        }
+
+        /// Rules out most commits in one pass, which is quicker than asking each for its files. It keeps those whose files
+        /// are unknown, so that the fetch can refuse them.
+        private func candidates(for subject: Perspective.Subject) -> SQL {
+            let paths = SQL.list(of: paths)
+            return switch subject {
+            case .changes: "1"
+            case .linesAtTip: "e.commit_id IN (SELECT commit_id FROM owned_lines WHERE path_id IN \(paths))"
+            case .commits:
+                """
+                (e.file_count IS NULL OR e.commit_id IN (SELECT commit_id FROM file_change
+                WHERE +path_id IN \(paths) OR +previous_path_id IN \(paths)))
+                """
+            }
         }
     }
 
     /// For each admitted path, the dates at which it is.
-    private var periods = IDTable<Tables.Path, ClosedRange<Int>>()
+    fileprivate var periods = IDTable<Tables.Path, ClosedRange<Int>>()
     /// The names that matching files had before, in order.
     package private(set) var earlierNames: [String] = []
 
@@ -55,7 +72,7 @@ extension Snapshot {
             return limits.count - 1
         }
         let meaning = (patterns.map(\.text).sorted() + (follows ? limit.earlierNames : [])).joined(separator: "\0")
-        return (limit, FileLimit.Handle(number: number, meaning: meaning))
+        return (limit, FileLimit.Handle(number: number, meaning: meaning, paths: limit.periods.ids))
     }
 
     /// Every path in the scope's repositories, even if only a hidden commit has it. None may be shown.

@@ -13,6 +13,8 @@ package struct ReleaseRecord: Sendable {
     package let isFinal: Bool
     /// False if some of its commits lie on a branch that the scope does not cover.
     package let isWhole: Bool
+    /// Whether the selected branches contain its tag.
+    package let isOnBranch: Bool
     package let date: Int?
     /// Its place in its series, by version.
     package let rank: Int
@@ -25,13 +27,14 @@ extension Snapshot {
     package func releases() throws -> [ReleaseRecord] {
         try rows(
             """
-            SELECT v.id, v.repository_id, v.name, series, is_leading, is_final, is_whole, v.date, rank, previous
+            SELECT v.id, v.repository_id, v.name, series, is_leading, is_final, is_whole, is_on_branch, v.date,
+                rank, previous
             FROM release v JOIN member r USING (repository_id) ORDER BY v.date DESC, v.position DESC, r.name
             """
         ) {
             ReleaseRecord(
                 id: $0.id(), repository: $0.id(), name: $0.text(), series: $0.text(), isLeading: $0.flag(),
-                isFinal: $0.flag(), isWhole: $0.flag(), date: $0.optionalInt(), rank: $0.int(),
+                isFinal: $0.flag(), isWhole: $0.flag(), isOnBranch: $0.flag(), date: $0.optionalInt(), rank: $0.int(),
                 previous: $0.optionalText())
         }
     }

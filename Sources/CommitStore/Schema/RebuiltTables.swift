@@ -20,7 +20,10 @@ enum RebuiltTables {
     /// For one scope.
     private static let derived: KeyValuePairs = [
         // One row. `fingerprint` is the scope's, and null once anything that was derived from has changed.
-        "derivation": "(fingerprint INTEGER, digest INTEGER, shared_digest INTEGER, redacts INTEGER, warnings TEXT)",
+        "derivation": """
+        (fingerprint INTEGER, fingerprint_of_branches INTEGER, digest INTEGER, shared_digest INTEGER, redacts INTEGER,
+            warnings TEXT)
+        """,
         "member": """
         (repository_id INTEGER PRIMARY KEY REFERENCES repository ON DELETE CASCADE, name TEXT NOT NULL,
             forge_kind TEXT, forge_url TEXT, commit_prefix TEXT, commit_count INTEGER NOT NULL, first_date INTEGER,
@@ -41,7 +44,8 @@ enum RebuiltTables {
         "release": """
         (id INTEGER PRIMARY KEY, repository_id INTEGER NOT NULL REFERENCES repository ON DELETE CASCADE,
             name TEXT NOT NULL, series TEXT NOT NULL, is_leading INTEGER NOT NULL, is_final INTEGER NOT NULL,
-            is_whole INTEGER NOT NULL, date INTEGER, rank INTEGER NOT NULL, position INTEGER NOT NULL, previous TEXT,
+            is_whole INTEGER NOT NULL, is_on_branch INTEGER NOT NULL, date INTEGER,
+            rank INTEGER NOT NULL, position INTEGER NOT NULL, previous TEXT,
             digest INTEGER NOT NULL, commit_ids TEXT NOT NULL, UNIQUE (repository_id, name))
         """,
         // The commits that a package's series of releases covers.
@@ -75,6 +79,7 @@ enum RebuiltTables {
         CREATE INDEX entry_credit_by_author ON entry_credit (author_id);
         CREATE INDEX IF NOT EXISTS commits_with_address_words ON commits (repository_id, address_words)
             WHERE address_words IS NOT NULL;
+        CREATE INDEX IF NOT EXISTS renames ON file_change (previous_path_id, path_id) WHERE previous_path_id IS NOT NULL;
         CREATE INDEX IF NOT EXISTS commits_with_origins ON commits (repository_id, picked_from, reverts)
             WHERE picked_from IS NOT NULL OR reverts IS NOT NULL;
         """

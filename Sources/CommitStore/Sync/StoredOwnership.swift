@@ -1,10 +1,13 @@
 import Commits
+import Platform
 import SQLite
 
 /// Which commit wrote each line at one tip of a repository, as the store keeps it.
 ///
 /// Lines belong to commits, not to people, so a mailmap edit or a hide blames nothing again.
 struct StoredOwnership {
+    private typealias LineCount = (commit: CommitID, path: PathID, count: Int)
+
     let repository: StoredRepository
 
     private var connection: Connection { repository.connection }
@@ -46,52 +49,61 @@ struct StoredOwnership {
             return id
         }
         let own: SQL = "SELECT id FROM path WHERE repository_id = \(repository.id)"
-        if update.isWhole {
-            try connection.run("DELETE FROM owned_file WHERE path_id IN (\(own))")
-        } else {
-            for path in update.removedPaths + update.files.map(\.path) {
-                try connection.run("DELETE FROM owned_file WHERE path_id IN (\(own) AND path = \(path))")
-            }
+        if update.isWhole { try connection.run("DELETE FROM owned_file WHERE path_id IN (\(own))") }
+        for path in update.removedPaths {
+            try connection.run("DELETE FROM owned_file WHERE path_id IN (\(own) AND path = \(path))")
         }
-        var lines: [(commit: CommitID, path: PathID, count: Int)] = []
+        var changed: [LineCount] = []
         for file in update.files {
-            let path = try rows.id(ofPath: file.path)
-            let commits = try file.runs.map { try id(of: $0.commit) }
-            let counts = file.runs.map(\.lineCount)
-            try connection.insert(
-                into: "owned_file",
-                [
-                    "path_id": path, "is_generated": file.isGenerated, "commit_ids": commits.map(\.number).json,
-                    "line_counts": counts.json,
-                ])
-            lines += Dictionary(zip(commits, counts), uniquingKeysWith: +).map { ($0, path, $1) }
+            changed += try save(file, as: rows.id(ofPath: file.path), commits: file.runs.map { try id(of: $0.commit) })
         }
-        let lineRows = Inserter(into: "owned_lines", columns: ["commit_id", "path_id", "line_count"], in: connection)
-        for (commit, path, count) in lines.sorted(by: { $0.commit < $1.commit }) {
-            try lineRows.add(commit, path, count)
+        let written = Inserter(
+            into: "owned_lines", columns: ["commit_id", "path_id", "line_count"], replacing: true, in: connection)
+        let delete = try connection.prepare("DELETE FROM owned_lines WHERE commit_id = ? AND path_id = ?")
+        for (commit, path, count) in changed.sorted(by: { $0.commit < $1.commit }) {
+            if count > 0 { try written.add(commit, path, count) } else { try delete.run(commit, path) }
         }
-        try lineRows.flush()
+        try written.flush()
         try connection.insert(
             into: "ownership",
             ["repository_id": repository.id, "tip_id": try id(of: update.stamp.tip), "rules": update.stamp.rules],
             replacing: true)
     }
+
+    /// Saves a file's runs, and returns the counts that differ from the stored ones. Most of a changed file's do not.
+    private func save(_ file: FileOwnership, as path: PathID, commits: [CommitID]) throws -> [LineCount] {
+        let counts = file.runs.map(\.lineCount)
+        var differing = Dictionary(zip(commits, counts), uniquingKeysWith: +)
+        try connection.forEachRow("SELECT commit_id, line_count FROM owned_lines WHERE path_id = \(path)") { row in
+            let commit: CommitID = row.id()
+            let count = differing[commit] ?? 0
+            differing[commit] = count == row.int() ? nil : count
+        }
+        try connection.run(
+            """
+            INSERT INTO owned_file (path_id, is_generated, commit_ids, line_counts)
+            VALUES (\(path), \(file.isGenerated), \(commits.map(\.number).json), \(counts.json))
+            ON CONFLICT (path_id) DO UPDATE SET is_generated = excluded.is_generated, commit_ids = excluded.commit_ids,
+                line_counts = excluded.line_counts
+            """)
+        return differing.map { ($0, path, $1) }
+    }
 }
 
 extension Store {
-    /// Blames what has changed on the repository's main branch since it was last blamed. Call it after `publish`.
+    /// Blames what has changed on an imported repository's main branch since it was last blamed. It reads on a connection of
+    /// its own, so it can run while the import is being published.
     package func updateOwnership(
-        of identity: RepositoryIdentity, on branch: BranchSelection, from source: any OwnershipSource,
-        ignoring ignored: IgnoredRevisions
+        after finished: FinishedImport, from source: any OwnershipSource, ignoring ignored: IgnoredRevisions
     ) throws {
         @Sendable func stored(in connection: Connection) throws -> StoredOwnership? {
-            try StoredRepository(key: identity.key, in: connection).map(StoredOwnership.init)
+            try StoredRepository(key: finished.identity.key, in: connection).map(StoredOwnership.init)
         }
-        let tip = try connection.use { try stored(in: $0)?.repository.state(for: branch)?.tipsFromMain.first }
-        let earlier = try connection.use { try stored(in: $0)?.stamp() }
-        guard let tip else { return }
+        guard let tip = finished.state.tipsFromMain.first else { return }
+        let reader = try path == Self.inMemory ? connection : Serialized(Connection(path: path, access: .existing))
+        let earlier = try reader.use { try stored(in: $0)?.stamp() }
         let update = try source.ownership(at: tip, ignoring: ignored, after: earlier) { path in
-            try connection.use { try stored(in: $0)?.files(where: "path = \(path)").first?.runs }
+            try reader.use { try stored(in: $0)?.files(where: "path = \(path)").first?.runs }
         }
         guard let update, update.stamp != earlier else { return }
         try write { try stored(in: $0)?.apply(update) }

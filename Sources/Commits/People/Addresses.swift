@@ -4,7 +4,7 @@ import Text
 extension Identity {
     /// An address under more names than this is a service's, not a person's.
     static let mostNamesOfOnePerson = 4
-    private static let placeholderUsers: Set<Substring> = [
+    private static let placeholderUsers: Set = [
         "root", "noreply", "no-reply", "none", "you", "nobody", "unknown", "devnull", "user", "email",
     ]
     private static let gitHubDomain = "users.noreply.github.com"
@@ -32,8 +32,8 @@ extension Identity {
 
     /// Whether many unrelated people use such an address, as they do `root@localhost`.
     package static func isPlaceholder(address: String) -> Bool {
-        let parts = address.lowercasedASCII.split(separator: "@")
-        return parts.count != 2 || placeholderUsers.contains(parts[0])
+        let parts = address.lowercasedASCII.bytes.split(separator: .ascii("@"))
+        return parts.count != 2 || placeholderUsers.contains(parts[0].text)
     }
 
     /// The addresses, in lower case, under which too many names appear for them to be one person's.

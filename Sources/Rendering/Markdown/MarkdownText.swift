@@ -36,6 +36,7 @@ package enum MarkdownText {
             output.append(line[start..<index])
         }
         // An exclamation mark would turn the link after it into an image.
-        return output.text.replacing("![#", with: "\\![#")
+        let written = output.text
+        return written.contains(byte: .ascii("!")) ? written.replacing("![#", with: "\\![#") : written
     }
 }

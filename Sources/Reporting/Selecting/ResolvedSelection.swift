@@ -34,7 +34,7 @@ final class ResolvedSelection {
                 matching: selection.paths, follows: selection.request.followsRenames)
             perspective.files = handle
             earlierNames = limit.earlierNames
-            undated.append(try handle.predicate)
+            undated.append(try handle.predicate(for: perspective.subject))
         }
         if perspective.subject == .linesAtTip {
             if let unknown = try snapshot.repositories().first(where: \.lacksOwnership) {

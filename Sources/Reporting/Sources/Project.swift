@@ -58,8 +58,9 @@ final class Project {
     }
 
     /// Syncs unless told not to, and returns the scope to read. The report needs nothing older than `earliest`.
-    func sync(into store: Store, since earliest: Int?) throws -> Scope {
-        try importAndPublish(sources, into: store, since: earliest)
+    /// With `blames`, it also finds who wrote each line, for the sources that can tell.
+    func sync(into store: Store, since earliest: Int?, blames: Bool) throws -> Scope {
+        try importAndPublish(sources, into: store, since: earliest, blames: blames)
         // Only a clone can say beforehand what a tag means. Other sources are asked again for what it leads to.
         try importAndPublish(revisions.resolveRemaining(in: store), into: store, since: earliest)
         scope.extraTips = revisions.upperBounds
@@ -88,27 +89,18 @@ final class Project {
         }
     }
 
-    /// Syncs again with the commits of these releases, which lie on other branches.
-    func syncReleases(_ releases: [(name: String, repository: RepositoryIdentity)], into store: Store) throws -> Scope {
-        for (name, repository) in releases {
-            revisions.cover(try store.commits(named: name, in: repository), in: repository)
+    /// Syncs again with the commits of those `wanted` releases that lie on other branches, and returns the scope to read.
+    func syncReleases(into store: Store, wanted: (Snapshot) throws -> [ReleaseRecord]) throws -> Scope {
+        let (releases, repositories) = try store.deriveAndRead(scope, anyExtraTips: true) {
+            (try wanted($0).filter { !$0.isOnBranch }, try $0.repositories())
         }
-        try importAndPublish(sources, into: store, since: nil)
+        for release in releases.reversed() {
+            guard let identity = repositories.first(where: { $0.id == release.repository })?.identity else { continue }
+            revisions.cover(try store.commits(named: release.name, in: identity), in: identity)
+        }
+        try importAndPublish(releases.isEmpty ? [] : sources, into: store, since: nil)
         scope.extraTips = revisions.upperBounds
         return scope
-    }
-
-    /// Finds who wrote each line, for the sources that can tell.
-    func blame(into store: Store) throws {
-        for source in request.skipsSync ? [] : sources.map(\.commits) {
-            guard let blamer = source as? any OwnershipSource else { continue }
-            try narrator.stage("Blaming \(source.identity.name)") { _ in
-                try locatingFailures(in: source.identity.fullName) {
-                    try store.updateOwnership(
-                        of: source.identity, on: request.branch, from: blamer, ignoring: ignoredRevisions)
-                }
-            }
-        }
     }
 
     /// As in git, `.`, `./a` and `../a` start at the current folder, and a path may be absolute.
@@ -165,9 +157,11 @@ final class Project {
         }
     }
 
-    private func importAndPublish(_ chosen: [OpenSource], into store: Store, since earliest: Int?) throws {
+    private func importAndPublish(_ chosen: [OpenSource], into store: Store, since earliest: Int?, blames: Bool = false)
+        throws
+    {
         guard !request.skipsSync, !chosen.isEmpty else { return }
-        var imports: [FinishedImport] = []
+        var imports: [(finished: FinishedImport, source: any CommitSource)] = []
         for source in chosen.map(\.commits) {
             var wanted = SyncRequest(branch: request.branch)
             wanted.extraTips = revisions.upperBounds[source.identity.key] ?? []
@@ -175,21 +169,38 @@ final class Project {
             wanted.earliestTime = earliest
             do {
                 try narrator.stage("Syncing \(source.identity.name)") {
-                    imports.append(try store.importCommits(from: source, wanted, progress: $0))
+                    imports.append((try store.importCommits(from: source, wanted, progress: $0), source))
                 }
             } catch let failure as Failure {
                 failures.append(failure.located(in: source.identity.fullName))
             }
         }
         scope.extraTips = revisions.upperBounds
+        // Deriving keeps one core busy, and blame needs nothing from it.
+        let blaming = blames && failures.isEmpty ? startBlaming(imports, in: store) : nil
+        defer { _ = try? blaming?.value() }
         let outcomes = try narrator.stage("Deriving") { _ in
-            try store.publish(imports, for: scope, at: request.times.now)
+            try store.publish(imports.map(\.finished), for: scope, at: request.times.now)
         }
         for outcome in outcomes where outcome.added > 0 || !outcome.removed.isEmpty {
             let removed = outcome.removed.isEmpty ? "" : ", \(outcome.removed.count.grouped) rewritten away"
             narrator.say("Synced \(outcome.repository.name): \(outcome.added.counted("new commit"))\(removed)")
         }
         try failIfAnyFailed()
+        if let blaming { try narrator.stage("Blaming") { _ in try blaming.value() } }
+    }
+
+    private func startBlaming(_ imports: [(finished: FinishedImport, source: any CommitSource)], in store: Store)
+        -> Background<Void>
+    {
+        Background { [ignoredRevisions] in
+            for (finished, source) in imports {
+                guard let blamer = source as? any OwnershipSource else { continue }
+                try locatingFailures(in: source.identity.fullName) {
+                    try store.updateOwnership(after: finished, from: blamer, ignoring: ignoredRevisions)
+                }
+            }
+        }
     }
 
     private func failIfAnyFailed() throws {

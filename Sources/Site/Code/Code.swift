@@ -66,10 +66,9 @@ final class Code: Sendable {
         survivingLines = counter.survivingLines
     }
 
-    /// A path's own page, or else a search for the commits that changed it.
-    func address(of name: PathName) -> String? {
+    /// The address of a path's own page.
+    func page(of name: PathName) -> String? {
         tree.position(of: name.path.text, in: name.repository).flatMap { places[$0].address }
-            ?? Address.search(path: name.path.text)
     }
 
     /// The files that commits changed in the repositories whose ownership is unknown, less those that were renamed.

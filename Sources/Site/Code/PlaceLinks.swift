@@ -12,8 +12,9 @@ struct PlaceLinks: Shown {
         self.digest = digest
     }
 
-    /// For a file that one of the commits changed, or one of its two outermost folders.
-    func address(of name: PathName) -> String? { code.address(of: name) }
+    /// For a file that one of the commits changed, or one of its two outermost folders: its own page, or else a search for
+    /// the commits that changed it.
+    func address(of name: PathName) -> String? { code.page(of: name) ?? Address.search(path: name.path.text) }
 
     func add(to fingerprint: inout Digest) { fingerprint.add(digest.value) }
 }
@@ -21,28 +22,29 @@ struct PlaceLinks: Shown {
 /// Makes the `PlaceLinks` of any of the site's commits, without looking at a path twice.
 struct PlaceLinkIndex: Sendable {
     private let code: Code
-    private let changes: FileChanges
-    /// For each of the changed files, of where it and its folders lead.
+    /// For each of the table's commits, of where its files and their folders lead.
     private let digests: [Int]
 
-    init(of changes: FileChanges, in code: Code) {
+    init(of table: CommitTable, in code: Code) throws {
         self.code = code
-        self.changes = changes
-        let folders = changes.folders.map(code.address)
-        digests = zip(changes.files, changes.foldersOfFiles).map { file, levels in
+        let changes = try table.fileChanges()
+        let folders = changes.folders.map(code.page)
+        let ofFiles = zip(changes.files, changes.foldersOfFiles).map { file, levels in
             var digest = Digest(of: [file.path.text])
-            for address in [code.address(of: file), folders[levels.outer], folders[levels.inner]] {
-                digest.add(address)
-            }
+            for page in [code.page(of: file), folders[levels.outer], folders[levels.inner]] { digest.add(page) }
             return digest.value
+        }
+        digests = table.commits.map { commit in
+            var sum = 0
+            changes.forEachChange(of: commit.id) { sum &+= ofFiles[Int($0.file)] }
+            return sum
         }
     }
 
+    /// The commits must be of the site's own table.
     func links(for commits: CommitList) -> PlaceLinks {
         var digest = Digest()
-        for index in commits.indices {
-            changes.forEachChange(of: commits.table.commits[index].id) { digest.add(digests[Int($0.file)]) }
-        }
+        digest.add(commits.indices.reduce(0) { $0 &+ digests[$1] })
         return PlaceLinks(in: code, digest: digest)
     }
 }

@@ -55,7 +55,7 @@ struct CommitList: Shown {
 
     /// The people, not bots, who wrote most of them.
     func mainAuthors(limit: Int) -> [(person: Person, commits: CommitList)] {
-        let authors = indices.groups { table.commits[$0].author }.compactMap { id, commits in
+        let authors = indices.groupsByID { table.commits[$0].author }.compactMap { id, commits in
             table.directory.peopleByID[id].flatMap { $0.record.isBot ? nil : (person: $0, commits: commits) }
         }
         let main = authors.highest(limit, by: \.commits.count) { Person.precedes($0.person, $1.person) }

@@ -37,10 +37,10 @@ struct Community {
             let commits = all.indices.filter { table.author(of: $0)?.record.isBot == false }
             let written = commits.filter { !table.commits[$0].isMerge }
             let teams = written.groups { table.commits[$0].team }.filter { $0.key != nil }
-            let people = written.groups { table.commits[$0].author }
+            let people = written.groupsByID { table.commits[$0].author }
             return Year(
                 period: period, commitCount: all.count,
-                people: Set(commits.groups { table.commits[$0].author }.map(\.key)),
+                people: Set(commits.groupsByID { table.commits[$0].author }.map(\.key)),
                 newcomers: Set(commits.filter { table.commits[$0].isFirst }.map { table.commits[$0].author }),
                 absenceFactor: Self.fewest(of: people.map(\.members.count), makingHalfOf: written.count),
                 elephantFactor: Self.fewest(of: teams.map(\.members.count), makingHalfOf: written.count))

@@ -1,3 +1,5 @@
+import SQLite
+
 extension [Int] {
     /// The elements by their key, in the order in which each key first appears. It looks a key up once for each run of
     /// elements that share it, which makes it several times quicker than `Dictionary(grouping:by:)` on a history.
@@ -15,6 +17,22 @@ extension [Int] {
                 }
             }
             groups[slot].members.append(element)
+        }
+        return groups
+    }
+
+    /// The same for row ids, which need no hashing.
+    func groupsByID<Table>(_ id: (Int) -> RowID<Table>) -> [(key: RowID<Table>, members: [Int])] {
+        var slots = IDTable<Table, Int>()
+        var groups: [(key: RowID<Table>, members: [Int])] = []
+        for element in self {
+            let id = id(element)
+            if let slot = slots[id] {
+                groups[slot].members.append(element)
+            } else {
+                slots[id] = groups.count
+                groups.append((id, [element]))
+            }
         }
         return groups
     }

@@ -46,14 +46,17 @@ final class SiteModel: Shown {
             return Report(options: report, commits: CommitList(Array(own.commits.indices), in: own).arranged)
         }
         days = all.runs { table.days[$0] }
-        byAuthor = all.grouped { table.commits[$0].author }
+        byAuthor = Dictionary(
+            uniqueKeysWithValues: all.indices.groupsByID { table.commits[$0].author }.map {
+                ($0, CommitList($1, in: table))
+            })
         var coauthored: [PersonID: [CommitIndex]] = [:]
         for index in table.commits.indices {
             for person in table.coauthors(of: index) { coauthored[person.id, default: []].append(index) }
         }
         byCoauthor = coauthored.mapValues { CommitList($0, in: table) }
         code = try Code(of: table)
-        linkIndex = PlaceLinkIndex(of: try table.fileChanges(), in: code)
+        linkIndex = try PlaceLinkIndex(of: table, in: code)
     }
 
     /// The days that have a date.

@@ -61,10 +61,14 @@ struct PeriodPage: PageKind {
     static func periods(of unit: CalendarPeriod.Unit, in model: SiteModel) -> [(
         period: CalendarPeriod, commits: CommitList
     )] {
-        let days = model.datedDays
-        return Array(days.indices).groups { CalendarPeriod(unit, containing: days[$0].day) }.map { period, members in
-            (period, CommitList(members.flatMap { days[$0].commits.indices }, in: model.table))
+        var periods: [(period: CalendarPeriod, indices: [CommitIndex])] = []
+        for (day, commits) in model.datedDays {
+            if periods.last?.period.days.contains(day) != true {
+                periods.append((CalendarPeriod(unit, containing: day), []))
+            }
+            periods[periods.count - 1].indices += commits.indices
         }
+        return periods.map { ($0, CommitList($1, in: model.table)) }
     }
 
     init(
@@ -110,15 +114,13 @@ struct PeriodPage: PageKind {
 
     private func foldersTable(_ links: PlaceLinks) throws -> ComparisonTable {
         let directory = commits.table.directory
-        let then = try before.map {
-            Dictionary(uniqueKeysWithValues: try $0.busiest(.folders, limit: .max).map { ($0.name, $0.indices.count) })
-        }
+        let then = try before?.counts(.folders)
         let rows = try commits.busiest(.folders, limit: Self.shownFolders).map { folder in
             let owner = directory.repositories.count > 1 ? directory.repositoriesByID[folder.name.repository] : nil
             let name = folder.name.path.text.isEmpty ? "(top-level files)" : folder.name.path.text
             return Comparison(
                 name: (owner.map { $0.record.name + ": " } ?? "") + name, path: links.address(of: folder.name),
-                count: folder.indices.count, countBefore: then.map { $0[folder.name] ?? 0 })
+                count: folder.indices.count, countBefore: then?[folder.position])
         }
         return ComparisonTable(heading: "Busiest folders", rows: rows)
     }

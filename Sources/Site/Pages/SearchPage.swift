@@ -18,8 +18,9 @@ struct SearchPage: PageKind {
             version.add(model.settings.value)
             return Link(name: $0.location.path, path: "\($0.location.path)?\(version.tag)")
         }
+        // A part's contents make its index. They come first, so that no thread waits for another to finish one.
         return [Page(at: PageLocation("search.html", title: "Search"), Self.init, showing: links, model.all.count)]
-            + parts.joined()
+            + parts.compactMap(\.first) + parts.flatMap { $0.dropFirst().reversed() }
     }
 
     init(_ views: ViewFactory, shards: [Link], commitCount: Int) {

@@ -24,14 +24,16 @@ struct PlaceRow: TemplateContext {
 
     private var directory: Directory { commits.table.directory }
 
+    private var hasLineCounts: Bool { commits.indices.contains { commits.table.commits[$0].size.additions != nil } }
+
     static let variables: Variables<Self> = [
         "name": .text { $0.totals.name.path.text.isEmpty ? "(top-level files)" : $0.totals.name.path.text },
         "path": .text { $0.links.address(of: $0.totals.name) },
         "repository": .object { $0.directory.repositoriesByID[$0.totals.name.repository] },
         "commitCount": .number { $0.commits.count },
         "bar": .text { percent($0.commits.count, of: $0.largest) },
-        "additions": .number { $0.commits.totals.hasLineCounts ? $0.totals.additions : nil },
-        "deletions": .number { $0.commits.totals.hasLineCounts ? $0.totals.deletions : nil },
+        "additions": .number { $0.hasLineCounts ? $0.totals.additions : nil },
+        "deletions": .number { $0.hasLineCounts ? $0.totals.deletions : nil },
         "authors": .list { row in row.commits.mainAuthors(limit: shownAuthors).map { row.directory.view(of: $0.person) }
         },
     ]
