@@ -78,6 +78,7 @@ class Bench:
             self.set_aside(".commitreport", "Output")
 
         self.row("first csv", "build", "clone", "--format", "csv", per="numstat", target=0.17, prepare=fresh)
+        self.row("blame, after a sync without it", "sync", "clone", per="numstat", repeats=1)
         self.row("first build", "build", "clone", per="numstat", target=0.40, prepare=fresh)
         self.row("nightly build", "build", "clone", target=0.75, prepare=self.last_night)
         self.row("build with nothing new", "build", "clone", target=0.25)
@@ -85,6 +86,8 @@ class Bench:
         for kind, target in [("csv", 0.5), ("json", 1), ("jsonl", 1), ("markdown", 0)]:
             self.row(kind, "build", "clone", "--format", kind, target=target, prepare=lambda: self.set_aside("Output"))
         self.row("changelog", "build", "clone", "--format", "changelog")
+        for rows in ["changes", "credits", "ownership"]:
+            self.row(f"csv of {rows}", "build", "clone", "--format", "csv", "--rows", rows, "--output", "-")
         self.row("notes of what is next", "build", "clone", "--format", "changelog", "--release", "next", target=0.25)
         self.row("sqlite", "build", "clone", "--format", "sqlite")
         (self.folder / "who.json").write_text("{sources: ['clone']}")
@@ -161,8 +164,20 @@ class Bench:
             )
             server.shutdown()
         self.row("remove", "remove", "clone", repeats=1)
+
+    def run_peers(self) -> None:
+        """Those that are installed, each with the part of our work that it does."""
         if shutil.which("gitstats"):
             self.show("gitstats", self.time(["gitstats", self.clone, "gitstats"], 1), "numstat")
+        if shutil.which("git-cliff"):
+            self.set_aside(".commitreport")
+            self.row("first changelog", "build", "clone", "--format", "changelog", per="numstat", repeats=1)
+            self.show("git-cliff", self.time(["git-cliff", "--offline", "--repository", self.clone], 1), "numstat")
+        if shutil.which("git-fame"):
+            self.set_aside(".commitreport")
+            self.row("first who", "who", "--config", "who.json", per="numstat", repeats=1)
+            git(self.clone, "reset", "--quiet", "--hard")
+            self.show("git-fame", self.time(["git-fame", "--silent-progress", self.clone], 1), "numstat")
 
 
 def api_listing(clone: Path) -> list[dict[str, object]]:
@@ -207,6 +222,7 @@ def main() -> None:
             bench = Bench(Path(sys.argv[1]).resolve(), original, folder)
             bench.run_targets()
             bench.run_width()
+            bench.run_peers()
 
 
 if __name__ == "__main__":

@@ -58,7 +58,7 @@ def ordinary(count: int) -> Iterator[Commit]:
 @dataclass
 class Run:
     seconds: float
-    # Of the process itself, without its children.
+    # Of the process itself, without its children and the files that it maps.
     peak_megabytes: float
     status: int
     errors: str
@@ -74,7 +74,7 @@ def measure(command: Sequence[str | Path], folder: Path, timeout: float = 3600) 
         while process.returncode is None:
             try:
                 status = Path(f"/proc/{process.pid}/status").read_text()
-                peak = int(status.split("VmHWM:")[1].split()[0])
+                peak = max(peak, int(status.split("RssAnon:")[1].split()[0]))
             except (OSError, IndexError):
                 return
             time.sleep(0.01)

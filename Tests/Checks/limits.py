@@ -36,6 +36,10 @@ CASES: dict[str, Iterable[Commit]] = {
         Commit(f"{unit * size}\n\n{unit * size}") for unit in HOSTILE for size in (32_000 // len(unit), 200_000)
     ),
     "a 100,000-file commit": [Commit("Wide", files={f"d{n % 300}/f{n}": f"{n}\n" for n in range(100_000)})],
+    "200,000 paths": (
+        Commit("Package", files={f"packages/p{package}/d{n % 10}/f{n}": f"{package} {n}\n" for n in range(100)})
+        for package in range(2000)
+    ),
     "100,000 authors": (Commit("Work", f"Author {n}") for n in range(100_000)),
     "a 100 MB file": [
         Commit("Add", files={"a": "line\n" * 20_000_000}),

@@ -41,9 +41,11 @@ import Testing
         var kept = KeptOwnership()
         var continued = 0
         for tip in history.commits {
-            if try kept.update(from: source, at: tip, ignoring: .listed(ignored))?.isWhole == false { continued += 1 }
+            if try kept.update(from: source, at: tip, ignoring: .listed(ignored, fileName: "revs"))?.isWhole == false {
+                continued += 1
+            }
             var whole = KeptOwnership()
-            try whole.update(from: source, at: tip, ignoring: .listed(ignored))
+            try whole.update(from: source, at: tip, ignoring: .listed(ignored, fileName: "revs"))
             #expect(kept.files == whole.files, "at \(tip)")
         }
         #expect((10..<79).contains(continued))
@@ -62,7 +64,9 @@ import Testing
         }
         #expect(update?.files.map(\.path) == ["a"] && update?.removedPaths == ["c", "d"])
         #expect(update?.files.first?.commitOfEachLine == [marker, tip, marker])
-        #expect(try source.ownership(at: tip, ignoring: .listed("\(tip)"), after: stamp) { _ in nil }?.isWhole == true)
+        #expect(
+            try source.ownership(at: tip, ignoring: .listed("\(tip)", fileName: "revs"), after: stamp) { _ in nil }?
+                .isWhole == true)
     }
 
     @Test func ignoredRevisionsAreLookedPast() throws {
@@ -77,8 +81,9 @@ import Testing
         #expect(try commits(of: "a", .repositoryDefault) == [first, first, first, second])
         #expect(try commits(of: "b", .repositoryDefault) == [format])
         #expect(try commits(of: "a", .none) == [format, format, format, format])
-        #expect(try commits(of: "a", .listed("\(format)\n\(second)")) == [first, first, first, second])
-        #expect(throws: Failure.self) { try commits(of: "a", .listed(String(format.prefix(9)))) }
+        #expect(
+            try commits(of: "a", .listed("\(format)\n\(second)", fileName: "revs")) == [first, first, first, second])
+        #expect(throws: Failure.self) { try commits(of: "a", .listed(String(format.prefix(9)), fileName: "revs")) }
     }
 
     @Test func graftsAndReplacementsAreFollowed() throws {

@@ -33,7 +33,7 @@ package enum IgnoredRevisions: Sendable {
     case repositoryDefault
     case none
     /// Those in the text of such a file.
-    case listed(String)
+    case listed(String, fileName: String)
 }
 
 /// The tip that was blamed, and a digest of all else that the result depends on: the ignored revisions, replacements

@@ -119,10 +119,10 @@ struct OwnershipReader {
                 return []
             }
             return Set(entries(in: try objects.content(of: file.object, .blob)[...].text).compactMap { ObjectID($0) })
-        case .listed(let text):
+        case .listed(let text, let fileName):
             if let odd = entries(in: text).first(where: { ObjectID($0) == nil }) {
                 throw Failure.usage(
-                    "this line of the revisions to ignore is not a full commit hash", excerpt: [odd.text],
+                    "this line of \(fileName) is not a full commit hash", excerpt: [odd.text],
                     remedy: "Write each hash in full, as 'git rev-parse' prints it. Start a comment with '#'.")
             }
             return Set(entries(in: text).compactMap { ObjectID($0) })

@@ -36,7 +36,7 @@ final class Project {
         scope.bots = request.bots
         scope.teams = request.teams
         if let typed = request.ignoredRevisions {
-            ignoredRevisions = typed == "none" ? .none : .listed(try Files.text(at: typed))
+            ignoredRevisions = typed == "none" ? .none : .listed(try Files.text(at: typed), fileName: typed)
         }
     }
 

@@ -55,6 +55,8 @@ struct CodeMap: TemplateContext {
     private static let margin = 2.0
     /// Smaller places share one area, which also bounds the size of the page.
     private static let smallestArea = 320.0
+    /// A folder with more of the map, such as `packages/`, does not count as a level, or the map would say little else.
+    private static let dominantShare = 0.4
     /// A smaller folder does not show what is in it.
     private static let smallestOpenFolder = Rectangle(width: 90, height: 70)
 
@@ -106,7 +108,10 @@ struct CodeMap: TemplateContext {
             levels > 1 && frame.width >= Self.smallestOpenFolder.width && frame.height >= Self.smallestOpenFolder.height
             && largest >= Self.smallestArea
         areas.append(area)
-        if area.isOpen { add(inner.children, listedAt: area.address, in: inside, levels: levels - 1) }
+        let fillsMap = frame.area > canvas.area * Self.dominantShare
+        if area.isOpen {
+            add(inner.children, listedAt: area.address, in: inside, levels: fillsMap ? levels : levels - 1)
+        }
     }
 
     static let variables: Variables<Self> = [

@@ -40,6 +40,7 @@ final class Release: TemplateContext, Shown {
         "url": .text { release in
             release.hasURL ? release.repository.record.identity.forge?.address(ofTag: release.record.name) : nil
         },
+        "repository": .object { $0.repository },
         "isPreRelease": .flag { !$0.record.isFinal },
     ]
 }
