@@ -21,17 +21,18 @@ final class FolderTree: Sendable {
         return try folder.contents(of: name)
     }
 
-    /// The size of each file in a folder, and in those inside it that `enters` allows.
-    func sizes(under path: String = "", enters: (String) -> Bool) throws -> [String: Int] {
+    /// The size of each file at the top, and in the folders that `enters` allows.
+    func sizes(jobs: Int, enters: (String) -> Bool) throws -> [String: Int] {
         var sizes: [String: Int] = [:]
-        var pending = [path]
-        while let parent = pending.popLast() {
-            guard let folder = try folder(at: parent) else { continue }
-            for name in folder.names() {
-                let path = parent.isEmpty ? name : String(joining: parent, "/", name)
-                switch folder.entry(name) {
+        var level = [""]
+        while !level.isEmpty {
+            let listings = try Workers.map(level, jobs: jobs, entries)
+            sizes.reserveCapacity(sizes.count + listings.joined().count)
+            level = []
+            for (path, entry) in listings.joined() {
+                switch entry {
                 case .file(let size): sizes[path] = size
-                case .folder where enters(path): pending.append(path)
+                case .folder where enters(path): level.append(path)
                 default: break
                 }
             }
@@ -68,6 +69,13 @@ final class FolderTree: Sendable {
         let parents = Set(paths.map { split($0).parent })
         let all = parents.flatMap { sequence(first: $0) { $0.isEmpty ? nil : split($0).parent } }
         return Set(all).subtracting([""]).sorted()
+    }
+
+    @Sendable private func entries(in parent: String) throws -> [(path: String, entry: Folder.Entry)] {
+        guard let folder = try folder(at: parent) else { return [] }
+        return folder.names().map { name in
+            (parent.isEmpty ? name : String(joining: parent, "/", name), folder.entry(name))
+        }
     }
 
     private func open(_ path: String) throws -> Folder? {

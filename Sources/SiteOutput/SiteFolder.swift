@@ -49,7 +49,7 @@ package final class SiteFolder: Sendable {
         to state: Digest, folders: Set<String>, jobs: Int, progress: @escaping Progress, plan: () throws -> [SiteFile]
     ) throws -> Outcome {
         let stored = try tree.contents(at: Manifest.fileName)?[...]
-        let surveying = Background { [self] in try self.survey(stored.flatMap(Manifest.init), folders: folders) }
+        let surveying = Background { [self] in try self.survey(manifest: stored, folders: folders, jobs: jobs) }
         if stored.flatMap(Manifest.state) == state.value, try surveying.value().isIntact {
             return Outcome(written: 0, deleted: 0, sizes: try surveying.value().listed.entries.values.map(\.size))
         }
@@ -81,9 +81,11 @@ package final class SiteFolder: Sendable {
         return Outcome(written: changed.count, deleted: stale.count, sizes: manifest.entries.values.map(\.size))
     }
 
-    private func survey(_ stored: Manifest?, folders: Set<String>) throws -> Survey {
+    private func survey(manifest: ArraySlice<UInt8>?, folders: Set<String>, jobs: Int) throws -> Survey {
+        let parsing = Background { manifest.flatMap(Manifest.init) }
+        let sizes = try tree.sizes(jobs: jobs) { $0.contains(byte: .ascii("/")) || folders.contains($0) }
+        let stored = try parsing.value()
         let listed = stored ?? Manifest()
-        let sizes = try tree.sizes { $0.contains(byte: .ascii("/")) || folders.contains($0) }
         let differing = listed.entries.filter { sizes[$0.key] != $0.value.size }
         let unlisted = try sizes.keys.filter {
             try listed.entries[$0] == nil && SiteFile.isPossible($0.bytes) && sizes[$0] != 0 && isSigned($0)

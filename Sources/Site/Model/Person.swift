@@ -8,24 +8,19 @@ final class Person: Shown {
     let record: PersonRecord
     let path: String
     let nameDigest: Digest
+    /// Of the first word and the last.
+    let initials: String
 
     init(_ record: PersonRecord) {
         self.record = record
         path = Address.author(record.name)
         nameDigest = Digest(of: [record.name])
+        initials = Self.initials(of: record.name)
     }
 
     var id: PersonID { record.id }
     var name: String { record.name.isEmpty ? "(no name)" : record.name }
     var hue: String { String(nameDigest.value.magnitude % Self.hueCount) }
-
-    /// Of the first word and the last.
-    var initials: String {
-        let words = record.name.prefix(100).prefix { $0 != "@" }.split(separator: " ")
-        let letters = words.compactMap { $0.first(where: \.isLetter) }
-        guard let first = letters.first else { return record.name.first.map(String.init) ?? "?" }
-        return String([first] + letters.dropFirst().suffix(1)).uppercased()
-    }
 
     static func precedes(_ left: Person, _ right: Person) -> Bool {
         left.record.lowercaseName == right.record.lowercaseName
@@ -36,5 +31,12 @@ final class Person: Shown {
     func add(to fingerprint: inout Digest) {
         fingerprint.add(nameDigest.value)
         fingerprint.add(record.isBot)
+    }
+
+    private static func initials(of name: String) -> String {
+        let words = name.prefix { $0 != "@" }.split(separator: " ")
+        let letters = words.compactMap { $0.first(where: \.isLetter) }
+        guard let first = letters.first else { return name.first.map(String.init) ?? "?" }
+        return String([first] + letters.dropFirst().suffix(1)).uppercased()
     }
 }
