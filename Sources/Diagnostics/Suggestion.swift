@@ -1,19 +1,16 @@
 /// Finds what a mistyped name was meant to be.
 package enum Suggestion {
+    /// Comparing costs the square of the length.
+    private static let comparedLength = 80
+
     /// The candidates closest to `typed`, best first, ignoring case.
     package static func nearest(to typed: String, among candidates: [String], count: Int = 1) -> [String] {
-        let typed = Array(typed.lowercased().unicodeScalars.prefix(80))
-        let ranked = candidates.map { candidate in
-            let name = candidate.lowercased().unicodeScalars.prefix(80)
-            let words = name.split { " .-".unicodeScalars.contains($0) }
-            // One word of a longer name counts as a near miss: "quil" finds "Ada Quill".
-            let byWord = words.map { distance(typed, Array($0)) + 1 }.min() ?? .max
-            return (
-                name.starts(with: typed) ? 0 : min(distance(typed, Array(name)), byWord), candidate.utf8.count,
-                candidate
-            )
-        }
-        return ranked.sorted { $0 < $1 }.prefix(count).map(\.2)
+        ranking(candidates, by: typed).prefix(count).map(\.candidate)
+    }
+
+    /// The nearest candidate, unless more than half of what was typed would have to change.
+    package static func likely(_ typed: String, among candidates: [String]) -> String? {
+        ranking(candidates, by: typed).first.flatMap { $0.edits * 2 <= typed.count ? $0.candidate : nil }
     }
 
     /// "Did you mean 'x'?" for the nearest candidates, or nothing when there are none.
@@ -26,6 +23,21 @@ package enum Suggestion {
     package static func areWithin(_ limit: Int, editsOf left: String, _ right: String) -> Bool {
         abs(left.unicodeScalars.count - right.unicodeScalars.count) <= limit
             && distance(Array(left.unicodeScalars), Array(right.unicodeScalars)) <= limit
+    }
+
+    private static func ranking(_ candidates: [String], by typed: String) -> [(edits: Int, candidate: String)] {
+        let typed = Array(typed.lowercased().unicodeScalars.prefix(comparedLength))
+        let ranked = candidates.map { candidate in
+            let name = candidate.lowercased().unicodeScalars.prefix(comparedLength)
+            let words = name.split { " .-".unicodeScalars.contains($0) }
+            // One word of a longer name counts as a near miss: "quil" finds "Ada Quill".
+            let byWord = words.map { distance(typed, Array($0)) + 1 }.min() ?? .max
+            let edits = name.starts(with: typed) ? 0 : min(distance(typed, Array(name)), byWord)
+            return (edits: edits, candidate: candidate)
+        }
+        return ranked.sorted {
+            ($0.edits, $0.candidate.utf8.count, $0.candidate) < ($1.edits, $1.candidate.utf8.count, $1.candidate)
+        }
     }
 
     /// Edits between two words, where swapping neighbours is one edit.

@@ -2,6 +2,7 @@ import CommitStore
 import Commits
 import Exports
 import Fetching
+import Platform
 
 /// Which repositories a run is about, and the store that holds them.
 package struct ProjectRequest: Sendable {
@@ -18,6 +19,8 @@ package struct ProjectRequest: Sendable {
     package var sources: [Source] = []
     /// Nil for the default.
     package var store: String?
+    /// The folder in which the default store lies; nil for the current one.
+    package var home: String?
     package var branch = BranchSelection.head
     package var mailmapFile: String?
     package var excludedPaths = TypedPaths()
@@ -44,7 +47,7 @@ package struct ProjectRequest: Sendable {
 
     package init(times: TimeReader) { self.times = times }
 
-    package var storePath: String { store ?? Self.defaultStore }
+    package var storePath: String { store ?? home.map { Files.join($0, Self.defaultStore) } ?? Self.defaultStore }
 }
 
 /// Patterns for paths, as typed.

@@ -11,6 +11,7 @@ import Testing
 
     @Test(arguments: [
         ("biuld", 2, "Did you mean 'build'?"), ("--fromat csv", 2, "Did you mean '--format'?"),
+        ("--group-by company", 2, "author.team, "), ("--oneline", 2, "--oneline\nSee 'commitreport --help'"),
         ("--format cvs", 2, "Did you mean 'csv'?"),
         ("--since", 2, "needs a value"), ("--since soon", 2, "not a date"),
         ("--since 01/02/2026", 2, "1 Feb 2026 or 2 Jan 2026"),

@@ -133,6 +133,8 @@ import Testing
         #expect(
             try sandbox.shell("mkdir -p src; cd src; touch new.c; commitreport who new.c").errors.contains(
                 "in src/new.c"))
+        #expect(!sandbox.exists("src/.commitreport"))
+        for count in ["-2", "-n2"] { #expect(try sandbox.run("who", count).lines.count == 3) }
         #expect(try sandbox.attempt(["who", "scr"]).errors.contains("Did you mean 'src'"))
     }
 

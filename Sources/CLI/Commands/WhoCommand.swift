@@ -8,7 +8,9 @@ extension Settings {
     private static let usualOwnerCount = 15
 
     func runWho() throws {
-        let project = try project()
+        var project = try project()
+        // People ask from whichever folder they are in, and each folder must not cost a sync and a blame of its own.
+        if !Files.exists(ProjectRequest.defaultStore) { project.home = Files.enclosingWorkTree }
         var paths = TypedPaths()
         // As the shell completed it, a path starts at the current folder.
         paths.patterns = arguments.operands.map { Files.exists($0) && !$0.hasPrefix("/") ? "./" + $0 : $0 }

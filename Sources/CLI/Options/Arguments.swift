@@ -23,6 +23,8 @@ struct Arguments {
             if word == "--" {
                 operands += rest
                 break
+            } else if let count = Self.count(asGitWritesIt: word) {
+                values[.limit] = [count]
             } else if word.utf8.first == .ascii("-"), word != "-" {
                 try readOption(word, from: &rest)
             } else {
@@ -39,6 +41,13 @@ struct Arguments {
                 "'\(command.rawValue)' does not take '\(stray)'",
                 remedy: "See 'commitreport \(command.rawValue) --help'.")
         }
+    }
+
+    /// The number in `-5` or `-n5`.
+    private static func count(asGitWritesIt word: String) -> String? {
+        guard word.hasPrefix("-") else { return nil }
+        let digits = word.bytes.dropFirst(word.hasPrefix("-n") ? 2 : 1)
+        return !digits.isEmpty && digits.allSatisfy(\.isDigit) ? digits.text : nil
     }
 
     private mutating func readOperand(_ word: String) throws {
@@ -63,9 +72,9 @@ struct Arguments {
         let head = bytes.prefix { $0 != .ascii("=") }
         let name = Self.shortNames[head.text] ?? (head.has("--", at: 0) ? head.dropFirst(2).text : "")
         guard let option = Option.all.first(where: { $0.name == name }) else {
-            let question = Suggestion.question(
-                for: "--" + head.drop { $0 == .ascii("-") }.text, among: Option.all.map { "--" + $0.name })
-            throw Failure.usage("there is no option \(head.text)", remedy: question + " See 'commitreport --help'.")
+            let meant = Suggestion.likely(head.drop { $0 == .ascii("-") }.text, among: Option.all.map(\.name))
+            let question = meant.map { "Did you mean '--\($0)'? " } ?? ""
+            throw Failure.usage("there is no option \(head.text)", remedy: question + "See 'commitreport --help'.")
         }
         let nextIsOption = rest.first.map { next in
             Option.all.contains { next == "--\($0.name)" || next.hasPrefix("--\($0.name)=") }
