@@ -21,6 +21,17 @@ import Testing
             ])
     }
 
+    @Test func aMistypedNameGetsASuggestionUnlessThatIsHidden() throws {
+        try repo.addThree()
+        try sandbox.write(
+            "{bots: ['Ben Thisle', '!Ada Quill'], teams: {Core: ['Ben Tistle']}}", to: "commitreport.json")
+        let warnings = try sandbox.run("log").errors
+        #expect(warnings.contains("bots names 'ben thisle', which matches nobody. Did you mean 'Ben Thistle'?"))
+        #expect(!warnings.contains("ada quill"))
+        try sandbox.run("hide", "--author", "Ben Thistle")
+        #expect(try !sandbox.run("log").errors.contains("Ben Thistle"))
+    }
+
     @Test func aTeamGoesByTheCommitsDateAndOwnAddress() throws {
         try repo.commit("One", by: "Ada Quill <ada@old.example.org>")
         for author in [ada, ben, ben] { try repo.commit("Work", by: author) }

@@ -34,7 +34,7 @@ struct Derivation {
         }
         let listed = ListedCommits(of: repositories)
         let secrets = try Secrets(of: people, in: repositories, connection: connection)
-        let warnings = try people.hidden.check(hiddenList) + hiddenCommits.warnings + people.teamWarnings
+        let warnings = try people.hidden.check(hiddenList) + hiddenCommits.warnings + people.warnings
 
         var digest = Digest()
         try people.save()

@@ -7,7 +7,8 @@ final class People {
     private(set) var aliases = IDTable<Tables.Identity, Alias>()
     let identities: [MappedIdentity]
     let hidden: HiddenPeople
-    private(set) var teamWarnings: [String] = []
+    /// Of the teams and bots in the config that match nobody.
+    private(set) var warnings: [String] = []
     private let connection: Connection
     private var byName: [String: Person] = [:]
 
@@ -51,7 +52,11 @@ final class People {
                 addresses: [identity.raw.email, identity.mapped.email].compactMap(address),
                 memberships: try teams.memberships(of: identity))
         }
-        teamWarnings = teams.warnings(suggesting: scope.teams.isEmpty ? [] : byName.keys.sorted())
+        // A job's log may be public, so no hidden name is suggested.
+        let shownNames = aliases.ids.compactMap { aliases[$0] }.filter { !$0.isHidden }.map(\.person.name)
+        warnings =
+            teams.warnings(suggesting: shownNames)
+            + scope.bots.warnings(among: identities.map(\.mapped), suggesting: shownNames)
     }
 
     /// Writes the rows that differ, and gives each listed person their id.

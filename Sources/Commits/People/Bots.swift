@@ -1,3 +1,4 @@
+import Diagnostics
 import Text
 
 /// Which authors are programs. They are known by addresses and whole names, never by a first name.
@@ -31,6 +32,17 @@ package struct Bots: Sendable {
         if Self.names.contains(name) || Self.endings.contains(where: name.hasSuffix) { return true }
         let addressed = identities.filter { !$0.email.isEmpty }
         return !addressed.isEmpty && addressed.allSatisfy(Self.hasAddressOfBot)
+    }
+
+    /// One for each correction that is the name or address of none of `identities`.
+    package func warnings(among identities: [Identity], suggesting names: [String]) -> [String] {
+        guard !corrections.isEmpty else { return [] }
+        let known = Set(identities.flatMap { [$0.name, $0.email] }.map(Identity.key))
+        let named = corrections.map { $0.hasPrefix("!") ? String($0.dropFirst()) : $0 }
+        return named.filter { !known.contains($0) }.sorted().map { stranger in
+            let meant = Suggestion.likely(stranger, among: names)
+            return "bots names '\(stranger)', which matches nobody." + (meant.map { " Did you mean '\($0)'?" } ?? "")
+        }
     }
 
     private static func hasAddressOfBot(_ identity: Identity) -> Bool {
