@@ -25,6 +25,7 @@ package final class TemplateSet: Sendable {
     private static let suffix = ".mustache"
 
     let digest: Digest
+    package let warnings: [String]
     private let sources: [String: Template.Source]
     private let checked = Serialized<[String: Checked]>([:])
 
@@ -32,6 +33,7 @@ package final class TemplateSet: Sendable {
     package init(overriddenFrom folder: String? = nil) throws {
         var sources = Dictionary(BuiltIn.site.map { ($0.key, (name: $0.key, text: $0.value)) }) { $1 }
         var added: Set<String> = []
+        var warnings: [String] = []
         if let folder {
             guard Files.isFolder(folder) else {
                 throw Failure.usage(
@@ -44,11 +46,17 @@ package final class TemplateSet: Sendable {
                     throw Failure.usage(
                         "\(path) is a link out of its folder", remedy: "Replace it with a copy of the file.")
                 }
+                let text = try Files.text(at: path)
+                guard name != SearchScript.fileName || text.contains(SearchScript.formatLine) else {
+                    warnings.append("\(path) cannot read this version's index, so the built-in one is used. Delete it.")
+                    continue
+                }
                 if sources[name] == nil { added.insert(name) }
-                sources[name] = (path, try Files.text(at: path))
+                sources[name] = (path, text)
             }
         }
         self.sources = sources
+        self.warnings = warnings
         digest = Digest(of: sources.sorted { $0.key < $1.key }.flatMap { [$0.key, $0.value.text] })
         guard let folder else { return }
         for page in PageKinds.all {

@@ -1,5 +1,7 @@
 // @ts-check
 // Loads only the parts of the index that a query needs; docs/search.md describes them. The state lives in the URL.
+// Keep the next line in a copy of your own, or the built-in script is used in its place.
+// Reads index format 2.
 "use strict";
 
 /**

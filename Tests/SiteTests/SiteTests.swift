@@ -162,6 +162,17 @@ import Testing
             outcome.status == 2 && outcome.errors.contains(saying) && !sandbox.exists("Output"), "\(outcome.errors)")
     }
 
+    @Test func aSearchScriptForAnotherIndexIsSetAside() throws {
+        try repo.addThree()
+        try sandbox.run("init", "--templates", "t")
+        try sandbox.write(try sandbox.read("t/search.js") + "// Ours", to: "t/search.js")
+        try sandbox.run("build", "--templates", "t")
+        #expect(try sandbox.read("Output/site/search.js").contains("// Ours"))
+        try sandbox.write("// Ours, from an earlier version", to: "t/search.js")
+        #expect(try sandbox.run("build", "--templates", "t").errors.contains("t/search.js cannot read"))
+        #expect(try sandbox.read("Output/site/search.js").contains("searchPart"))
+    }
+
     @Test func watchingRebuildsOnACommitAndATemplateEdit() throws {
         try repo.commit("One")
         try sandbox.write("", to: "t/foot.mustache")

@@ -34,6 +34,7 @@ struct SiteSetup {
         options.jobs = request.project.jobs
         try Site.checkAddresses(ofReports: request.site.pages.map(\.title))
         templates = try TemplateSet(overriddenFrom: request.templateFolder)
+        templates.warnings.forEach(narrator.warn)
         pages = try request.site.pages.map { page in
             let template = try page.templateFile.map { (name: $0, text: try Files.text(at: $0)) }
             try template.map(TemplateSet.check(report:))

@@ -1,6 +1,13 @@
 import Rendering
 import Text
 
+/// The script that reads the index. A user's copy that was made for another format would find nothing, without saying so.
+enum SearchScript {
+    static let fileName = "search.js"
+    /// Raise it, here and in the script, with any change to the files of the index.
+    static let formatLine = "// Reads index format 2."
+}
+
 /// A file of the index is one call of `searchPart`, with JSON for its argument.
 extension TextBuffer {
     func appendSearchPart(_ argument: () throws -> Void) rethrows {
