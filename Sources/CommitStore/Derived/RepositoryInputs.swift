@@ -3,7 +3,6 @@ import SQLite
 
 /// What the store holds of one of a scope's repositories.
 struct RepositoryInputs {
-
     let stored: StoredRepository
     /// With the links that the scope gives it.
     let identity: RepositoryIdentity
@@ -28,7 +27,6 @@ struct RepositoryInputs {
             let (stored, name) = named[rank]
             let key = stored.identity.key
             let state = try stored.state(for: scope.branch) ?? SourceState()
-
             return RepositoryInputs(
                 stored: stored,
                 identity: RepositoryIdentity(key: key, fullName: stored.identity.fullName, forge: forges[key] ?? nil),

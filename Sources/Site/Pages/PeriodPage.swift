@@ -15,7 +15,10 @@ struct PeriodPage: PageKind {
         var moreCount = 0
 
         static let variables: Variables<Self> = [
-            "heading": .text { $0.heading }, "rows": .list { $0.rows }, "moreRows": .number { $0.moreCount.unlessZero },
+            "heading": .text { $0.heading },
+            "rows": .list { $0.rows },
+            "hasMerges": .flag { $0.rows.contains { $0.mergeCount > 0 } },
+            "moreRows": .number { $0.moreCount.unlessZero },
         ]
     }
 
