@@ -80,7 +80,8 @@ def broken_links(site: Path) -> list[str]:
         page = (site / name).read_text()
         targets.update(f"{name}#{anchor}" for anchor in re.findall(r'<[^>]* id="([^"]*)"', page))
         for link in re.findall(r'<[^>]* (?:href|src)="(?!https?://)([^"]*)"', page):
-            links[name + link if link.startswith("#") else link.removeprefix("../" * name.count("/"))] = name
+            address = re.sub(r"\?[^#]*", "", link)
+            links[name + address if link.startswith("#") else address.removeprefix("../" * name.count("/"))] = name
     print(
         f"{len(links):,} link targets in {len(sizes):,} files, "
         f"{sum(sizes.values()):,} bytes, largest {max(sizes.values()):,}"

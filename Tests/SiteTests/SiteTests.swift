@@ -43,7 +43,7 @@ import Testing
         try sandbox.run(everything)
         #expect(try listing() == before)
         try repo.commit("New", by: cleo, at: "\(firstTime + 40 * 86400) +0000")
-        let written = try sandbox.run("build").errors.captures(#"site: (\d+) of"#).compactMap { Int($0) }
+        let written = try sandbox.run("build").errors.captures(#"Wrote \S+: (\d+) of"#).compactMap { Int($0) }
         #expect(written.count == 1 && written[0] <= 26)
         #expect(
             Set(try listing().map { $0.prefix { $0 != " " } }).isSuperset(of: before.map { $0.prefix { $0 != " " } }))
