@@ -38,7 +38,7 @@ import Testing
             let reader = PackReader(history.packs)
             for (id, expected) in history.objects {
                 let isRead = try expectSuccessOrRemedy {
-                    guard try reader.object(id) != nil else { return }
+                    guard let expected, try reader.object(id) != nil else { return }
                     // A delta's kind comes from its base's header, which only asking for a kind checks.
                     let content = try reader.content(of: id, expected.kind)
                     #expect(content == expected.content)
