@@ -18,7 +18,8 @@ define need
 	done; \
 	if [ -n "$$missing" ]; then \
 		echo "Installing$$missing"; sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
-		$$sudo apt-get update -qq && $$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $$missing >/dev/null; \
+		$$sudo apt-get update -qq && $$sudo env DEBIAN_FRONTEND=noninteractive \
+			apt-get install -y -qq -o DPkg::Lock::Timeout=120 $$missing >/dev/null; \
 	fi
 endef
 
