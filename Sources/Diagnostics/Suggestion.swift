@@ -8,21 +8,26 @@ package enum Suggestion {
         ranking(candidates, by: typed).prefix(count).map(\.candidate)
     }
 
-    /// The nearest candidate, unless more than half of what was typed would have to change.
-    package static func likely(_ typed: String, among candidates: [String]) -> String? {
-        ranking(candidates, by: typed).first.flatMap { $0.edits * 2 <= typed.count ? $0.candidate : nil }
-    }
-
     /// "Did you mean 'x'?" for the nearest candidates, or nothing when there are none.
     package static func question(for typed: String, among candidates: [String], count: Int = 1) -> String {
-        let names = nearest(to: typed, among: candidates, count: count).map { "'\($0)'" }
-        return names.isEmpty ? "" : "Did you mean \(names.joined(separator: " or "))?"
+        let names = nearest(to: typed, among: candidates, count: count)
+        return names.isEmpty ? "" : question(naming: names)
+    }
+
+    /// The same for the nearest alone, shown after `prefix`. Nil if more than half of what was typed would have to change.
+    package static func likelyQuestion(for typed: String, among candidates: [String], prefix: String = "") -> String? {
+        guard let best = ranking(candidates, by: typed).first, best.edits * 2 <= typed.count else { return nil }
+        return question(naming: [prefix + best.candidate])
     }
 
     /// Whether so many slips of the finger, or fewer, turn one text into the other.
     package static func areWithin(_ limit: Int, editsOf left: String, _ right: String) -> Bool {
         abs(left.unicodeScalars.count - right.unicodeScalars.count) <= limit
             && distance(Array(left.unicodeScalars), Array(right.unicodeScalars)) <= limit
+    }
+
+    private static func question(naming names: [String]) -> String {
+        "Did you mean \(names.map { "'\($0)'" }.joined(separator: " or "))?"
     }
 
     private static func ranking(_ candidates: [String], by typed: String) -> [(edits: Int, candidate: String)] {

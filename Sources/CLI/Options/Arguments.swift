@@ -72,9 +72,10 @@ struct Arguments {
         let head = bytes.prefix { $0 != .ascii("=") }
         let name = Self.shortNames[head.text] ?? (head.has("--", at: 0) ? head.dropFirst(2).text : "")
         guard let option = Option.all.first(where: { $0.name == name }) else {
-            let meant = Suggestion.likely(head.drop { $0 == .ascii("-") }.text, among: Option.all.map(\.name))
-            let question = meant.map { "Did you mean '--\($0)'? " } ?? ""
-            throw Failure.usage("there is no option \(head.text)", remedy: question + "See 'commitreport --help'.")
+            let question = Suggestion.likelyQuestion(
+                for: head.drop { $0 == .ascii("-") }.text, among: Option.all.map(\.name), prefix: "--")
+            throw Failure.usage(
+                "there is no option \(head.text)", remedy: "\(question ?? "") See 'commitreport --help'.".trimmed)
         }
         let nextIsOption = rest.first.map { next in
             Option.all.contains { next == "--\($0.name)" || next.hasPrefix("--\($0.name)=") }

@@ -52,6 +52,7 @@ final class People {
                 addresses: [identity.raw.email, identity.mapped.email].compactMap(address),
                 memberships: try teams.memberships(of: identity))
         }
+        guard !scope.teams.isEmpty || !scope.bots.corrections.isEmpty else { return }
         // A job's log may be public, so no hidden name is suggested.
         let shownNames = aliases.ids.compactMap { aliases[$0] }.filter { !$0.isHidden }.map(\.person.name)
         warnings =

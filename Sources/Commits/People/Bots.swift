@@ -40,8 +40,8 @@ package struct Bots: Sendable {
         let known = Set(identities.flatMap { [$0.name, $0.email] }.map(Identity.key))
         let named = corrections.map { $0.hasPrefix("!") ? String($0.dropFirst()) : $0 }
         return named.filter { !known.contains($0) }.sorted().map { stranger in
-            let meant = Suggestion.likely(stranger, among: names)
-            return "bots names '\(stranger)', which matches nobody." + (meant.map { " Did you mean '\($0)'?" } ?? "")
+            let question = Suggestion.likelyQuestion(for: stranger, among: names) ?? ""
+            return "bots names '\(stranger)', which matches nobody. \(question)".trimmed
         }
     }
 

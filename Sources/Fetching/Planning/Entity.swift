@@ -77,10 +77,10 @@ package struct Entity: Sendable {
             if let found = relationship.attributes.first(where: isWanted) { return (found, relationship) }
         }
         let inside = keyPaths.first { $0.lowercased().hasPrefix(wanted + ".") }
-        let meant = Suggestion.likely(inside ?? keyPath, among: keyPaths + others)
+        let question = Suggestion.likelyQuestion(for: inside ?? keyPath, among: keyPaths + others)
         throw Failure.usage(
             "\(name) has no attribute '\(keyPath)'",
-            remedy: meant.map { "Did you mean '\($0)'?" } ?? "It has: \(keyPaths.sorted().joined(separator: ", ")).")
+            remedy: question ?? "It has: \(keyPaths.sorted().joined(separator: ", ")).")
     }
 
     package func grouping(by key: SortKey) throws -> Grouping {

@@ -4,6 +4,7 @@ import Text
 /// Someone with a page: an author or a co-author of a selected commit.
 final class Person: Shown {
     private static let hueCount: UInt = 360
+    private static let longestNameForInitials = 100
 
     let record: PersonRecord
     let path: String
@@ -34,7 +35,7 @@ final class Person: Shown {
     }
 
     private static func initials(of name: String) -> String {
-        let words = name.prefix { $0 != "@" }.split(separator: " ")
+        let words = name.prefix(longestNameForInitials).prefix { $0 != "@" }.split(separator: " ")
         let letters = words.compactMap { $0.first(where: \.isLetter) }
         guard let first = letters.first else { return name.first.map(String.init) ?? "?" }
         return String([first] + letters.dropFirst().suffix(1)).uppercased()
